@@ -1,0 +1,92 @@
+package launch
+
+import (
+	_ "embed" // for the names of the tuning flags
+	"math"
+	"strconv"
+	"strings"
+)
+
+// tuningFlags names the -XX flags that HotSpot 17, 21 or 25 knows: +Name for a
+// switch, =Name for one with a value. Start-up scripts carry them, so they are
+// accepted, and a misspelt one is an error as it is on HotSpot. Those that this
+// file does not mention have no effect.
+//
+//go:embed tuningflags.txt
+var tuningFlags string
+
+func isFlag(kind, name string) bool {
+	for known := range strings.FieldsSeq(tuningFlags) {
+		if known[1:] == name && known[:1] == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// flag takes what follows -XX:, which is +Name, -Name or Name=value.
+func (c *configuration) flag(text string) error {
+	on := strings.HasPrefix(text, "+")
+	signed := on || strings.HasPrefix(text, "-")
+	if signed {
+		text = text[1:]
+	}
+	name, value, hasValue := strings.Cut(text, "=")
+	isSwitch := name == "UseIntrinsics" || isFlag("+", name)
+	switch {
+	case !isSwitch && !isFlag("=", name):
+		if !c.lenient {
+			return optionError("Unrecognized VM option '%s'", text)
+		}
+	case isSwitch && !signed:
+		return optionError("Missing +/- setting for VM option '%s'", text)
+	case !isSwitch && signed:
+		return optionError("Unexpected +/- setting in VM option '%s'", text)
+	case isSwitch == hasValue, hasValue && !c.valueFlag(name, value):
+		return optionError("Improperly specified VM option '%s'", text)
+	case isSwitch:
+		c.switchFlag(name, on)
+	}
+	return nil
+}
+
+func (c *configuration) switchFlag(name string, on bool) {
+	switch name {
+	case "DisableExplicitGC":
+		c.DisableExplicitGC = on
+	case "ReduceSignalUsage":
+		c.ReduceSignals = on
+	case "ShowCodeDetailsInExceptionMessages":
+		c.NoCodeDetails = !on
+	case "UseIntrinsics":
+		c.NoIntrinsics = !on
+	}
+}
+
+// valueFlag applies a flag, and reports whether its value is well formed.
+func (c *configuration) valueFlag(name, value string) bool {
+	size, isSize := parseSize(value)
+	switch name {
+	case "MaxHeapSize":
+		c.MaxHeap = size
+	case "InitialHeapSize":
+		c.InitialHeap = size
+	case "ThreadStackSize": // in kilobytes
+		c.StackSize = size << 10
+		return isSize && size <= maxStack>>10
+	case "MaxDirectMemorySize":
+		c.set("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
+	case "AutoBoxCacheMax":
+		c.set("java.lang.Integer.IntegerCache.high", strconv.FormatInt(size, 10))
+	case "ActiveProcessorCount":
+		c.Processors = int(size)
+		return isSize && size <= math.MaxInt32 || value == "-1"
+	case "MaxRAMPercentage":
+		percent, err := strconv.ParseFloat(value, 64)
+		c.MaxRAMPercentage = percent
+		return err == nil && 0 <= percent && percent <= 100
+	default:
+		return true
+	}
+	return isSize
+}

@@ -1,0 +1,56 @@
+package launch
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Parse interprets the arguments that follow "java". It reads the files that they
+// make it depend on: argument files, the folders of class-path wildcards, and the
+// end of a jar to launch. Its error is an *Error.
+func Parse(args []string, getenv func(string) string) (*Command, error) {
+	c := &Command{Settings: Settings{Engine: "auto"}}
+	err := c.parse(args, getenv)
+	var rejection *Error
+	if errors.As(err, &rejection) && len(c.Notes) > 0 {
+		rejection.Stderr = strings.Join(c.Notes, "\n") + "\n" + rejection.Stderr
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Command) parse(args []string, getenv func(string) string) error {
+	l := launcher{Command: c}
+	if err := l.parse(args, getenv); err != nil {
+		return err
+	}
+	if c.Action == Help || c.Action == FullVersion {
+		return nil
+	}
+	first, err := c.optionsIn("JAVA_TOOL_OPTIONS", getenv)
+	if err != nil {
+		return err
+	}
+	last, err := c.optionsIn("_JAVA_OPTIONS", getenv)
+	if err != nil {
+		return err
+	}
+	return c.configure(slices.Concat(first, l.vmOptions, last))
+}
+
+// optionsIn returns the VM options in an environment variable.
+func (c *Command) optionsIn(variable string, getenv func(string) string) ([]string, error) {
+	value := getenv(variable)
+	if value == "" {
+		return nil, nil
+	}
+	c.Notes = append(c.Notes, "Picked up "+variable+": "+value)
+	options, ok := splitVariable(value)
+	if !ok {
+		return nil, optionError("Unmatched quote in %s", variable)
+	}
+	return options, nil
+}
