@@ -1,6 +1,9 @@
 package bytecode
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"iter"
+)
 
 // Instruction is one decoded standard instruction.
 type Instruction struct {
@@ -110,6 +113,25 @@ func (op Op) General() Op {
 		return Jsr
 	}
 	return op
+}
+
+// Targets yields every place that the instruction can jump to, in the code that it was decoded from.
+// That leaves out the next instruction, and where a ret goes.
+func (in Instruction) Targets(code []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		switch standard[in.Op].Format {
+		case Branch, WideBranch:
+			yield(in.Target)
+		case JumpTable, MatchTable:
+			s := DecodeSwitch(code, in.BCI)
+			for i := range s.Len() {
+				if !yield(s.Target(i)) {
+					return
+				}
+			}
+			yield(s.Default())
+		}
+	}
 }
 
 // Switch is a view of a tableswitch or lookupswitch. Its targets are absolute.
