@@ -1,0 +1,209 @@
+package meta
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"jvm.example/jvm/internal/bytecode"
+	"jvm.example/jvm/internal/classfile"
+	"jvm.example/jvm/internal/heap"
+)
+
+// DisplaySize is how many levels of a hierarchy a class lists inline, for subtype checks in one comparison.
+const DisplaySize = 8
+
+// ClassBlock is the half of a class that engines and the collector read. The vtable follows it in memory.
+type ClassBlock struct {
+	ID     uint32
+	Mirror heap.Ref // the java.lang.Class, which also holds the static fields
+
+	// CheckOffset is the offset, in the block of any subtype, of the Display entry that holds this class.
+	// It is 0 for an interface, an array of interfaces or a class too deep for the display: ask the lookup table.
+	CheckOffset uint32
+	Element     heap.Addr // of an array class: the class of its components
+	Lookup      heap.Addr
+	LookupMask  uint32
+	Display     [DisplaySize]heap.Addr // the supertypes that have a CheckOffset, from Object down to this class
+
+	// InstanceSize is the size of an instance in bytes, or 0 where the class has none, or none of one size.
+	InstanceSize uint32
+	Instance     RefMap // the reference fields of an instance, inherited ones too, but for Reference.referent
+	MirrorSize   uint32 // the size of Mirror in bytes, with the static fields
+	Statics      RefMap // the static reference fields, in Mirror
+
+	state        uint32
+	Layout       Layout
+	ElementShift uint8 // of an array class: the binary logarithm of the size of an element
+
+	emptyLookup uint64
+}
+
+// The sizes of a class's block and of each vtable entry after it, which is the Addr of a method.
+const (
+	ClassBlockSize  = unsafe.Sizeof(ClassBlock{})
+	VtableEntrySize = unsafe.Sizeof(heap.Addr(0))
+)
+
+// RefMap lists the offsets of an object's reference fields, as uint32 values in metadata.
+type RefMap struct {
+	Offsets heap.Addr
+	Count   uint32
+}
+
+// Layout tells the collector how to size and scan the instances of a class.
+type Layout uint8
+
+// The layouts.
+const (
+	PlainObject    Layout = iota
+	PrimitiveArray        // this one and the next are the arrays
+	ReferenceArray
+	MirrorObject // java.lang.Class
+	LoaderObject // java.lang.ClassLoader and its subclasses
+	SoftReference
+	WeakReference
+	FinalReference
+	PhantomReference
+)
+
+// State is how far a class has come (JVMS §5.3 to §5.5).
+type State uint32
+
+// The states, in order.
+const (
+	Loaded State = iota
+	Linked
+	Initializing
+	Failed // its initialiser threw
+	Initialized
+)
+
+// State returns how far the class has come.
+func (b *ClassBlock) State() State { return State(atomic.LoadUint32(&b.state)) }
+
+// SetState publishes a new state.
+func (b *ClassBlock) SetState(s State) { atomic.StoreUint32(&b.state, uint32(s)) }
+
+// Class is a class, an interface, an array class or a primitive type.
+type Class struct {
+	*ClassBlock
+	Addr heap.Addr
+
+	// Name is the binary name in internal form: java/lang/String, [I, int. A hidden class's ends in +0x and digits.
+	Name       string
+	File       *classfile.File // nil for arrays and primitive types
+	Flags      classfile.Flags
+	Type       bytecode.BasicType // TReference, but for the primitive types
+	Loader     *Loader            // the defining loader
+	Super      *Class
+	Interfaces []*Class // the direct ones
+	Component  *Class   // of an array class
+	Fields     []Field  // the declared ones in class-file order, then those that the VM injects
+	Methods    []Method // the declared ones in class-file order
+	Vtable     []heap.Addr
+
+	Hidden       bool
+	Unloadable   bool // false for the classes that live as long as the VM
+	HasFinalizer bool
+
+	array    atomic.Pointer[Class]
+	resolved atomic.Pointer[[]atomic.Pointer[Resolved]]
+
+	mu          sync.Mutex // guards kept and polymorphic; never held across anything that blocks
+	kept        []heap.Ref
+	polymorphic []*Method
+
+	lookupMu    sync.Mutex
+	lookupCount int
+
+	owned []span // guarded by the Space
+}
+
+// IsArray reports whether c is an array class.
+func (c *Class) IsArray() bool { return c.Component != nil }
+
+// IsPrimitive reports whether c stands for a primitive type or void.
+func (c *Class) IsPrimitive() bool { return c.Type != bytecode.TReference }
+
+// IsInterface reports whether c is an interface.
+func (c *Class) IsInterface() bool { return c.Flags&classfile.AccInterface != 0 }
+
+// Array returns the class of arrays of c, or nil if nothing has asked for it yet.
+func (c *Class) Array() *Class { return c.array.Load() }
+
+// JavaName returns the name as Class.getName gives it.
+func (c *Class) JavaName() string {
+	name := strings.ReplaceAll(c.Name, "/", ".")
+	element := c
+	for element.IsArray() {
+		element = element.Component
+	}
+	if element.Hidden {
+		plus := strings.LastIndexByte(name, '+')
+		return name[:plus] + "/" + name[plus+1:]
+	}
+	return name
+}
+
+// IsSubtypeOf reports whether a value of type c can be assigned to target (JVMS §6.5, checkcast).
+func (c *Class) IsSubtypeOf(target *Class) bool {
+	switch {
+	case c == target:
+		return true
+	case target.CheckOffset != 0:
+		return *(*heap.Addr)(unsafe.Add(unsafe.Pointer(c.ClassBlock), target.CheckOffset)) == target.Addr
+	case target.IsArray():
+		return c.IsArray() && c.Component.IsSubtypeOf(target.Component)
+	case target.IsInterface():
+		for _, i := range c.Interfaces {
+			if i.IsSubtypeOf(target) {
+				return true
+			}
+		}
+	}
+	return c.Super != nil && c.Super.IsSubtypeOf(target)
+}
+
+// DeclaredField returns the field of c that has the name and, unless that is empty, the descriptor; or nil.
+func (c *Class) DeclaredField(name, descriptor string) *Field {
+	for i := range c.Fields {
+		if f := &c.Fields[i]; f.Name == name && (descriptor == "" || f.Descriptor == descriptor) {
+			return f
+		}
+	}
+	return nil
+}
+
+// DeclaredMethod returns the method of c that has the name and descriptor, or nil.
+func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return m
+		}
+	}
+	return nil
+}
+
+// methodAt returns the method that a block's Index names. Instances of signature-polymorphic methods
+// are numbered after the declared methods.
+func (c *Class) methodAt(index int) *Method {
+	if index < len(c.Methods) {
+		return &c.Methods[index]
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.polymorphic[index-len(c.Methods)]
+}
+
+// Keep makes an object live for as long as c does, as a resolved constant must.
+func (c *Class) Keep(m heap.Memory, object heap.Ref) {
+	c.mu.Lock()
+	c.kept = append(c.kept, object)
+	c.mu.Unlock()
+	m.MarkCard(c.Mirror, 0)
+}
+
+// Kept returns the objects given to Keep. It is for the collector, which visits them with the mirror.
+func (c *Class) Kept() []heap.Ref { return c.kept }
