@@ -50,3 +50,10 @@ func (s *ZeroStack) PushEntry(method, bcp heap.Addr, argumentSlots int) bool {
 }
 
 const entryAlignment = 16
+
+// A stack has Reserve bytes below its Limit that are opened for making an exception, and Slack more below those,
+// for what is pushed with no check: a return address, an appendix, parked registers.
+const (
+	Reserve = 16 << 10
+	Slack   = 1 << 10
+)

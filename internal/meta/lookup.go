@@ -12,8 +12,8 @@ import (
 // The runtime fills it as engines ask, so it holds only what the program uses.
 //
 // It is a hash table with linear probing, at most a quarter full. A key is the Addr of a Selector or of a class,
-// and its probe starts key&LookupMask bytes into the table. Readers take no lock: they load the mask before
-// the table, so that a table that grows between the two loads is at worst probed in the wrong place.
+// and its probe starts key&LookupMask bytes into the table. Readers take no lock: at each step they load the
+// mask and then the table, so that a table that grows meanwhile is at worst probed in the wrong place.
 
 // LookupEntry is one slot of a lookup table, which is written whole. A Key of 0 ends a probe.
 type LookupEntry struct {
@@ -31,9 +31,9 @@ const (
 
 // Find returns the value that the class's lookup table has for key.
 func (b *ClassBlock) Find(m heap.Memory, key heap.Addr) (value uint32, found bool) {
-	mask := heap.Addr(atomic.LoadUint32(&b.LookupMask))
-	table := heap.Addr(atomic.LoadUint32((*uint32)(&b.Lookup)))
 	for probe := key; ; probe += LookupEntrySize {
+		mask := heap.Addr(atomic.LoadUint32(&b.LookupMask))
+		table := heap.Addr(atomic.LoadUint32((*uint32)(&b.Lookup)))
 		switch entry := atomic.LoadUint64(heap.At[uint64](m, table+probe&mask)); heap.Addr(entry) {
 		case key:
 			return uint32(entry >> 32), true

@@ -1,0 +1,26 @@
+package vm
+
+import "jvm.example/jvm/internal/meta"
+
+// Engine runs bytecodes.
+type Engine interface {
+	// Run goes on with the thread's top frame as t.Resume says. For whatever it cannot do itself it sets t.Message
+	// and calls t.Serve. It returns when that reports false.
+	Run(t *Thread)
+}
+
+// Code is the machine code of the template engine, as the runtime needs to know it.
+type Code interface {
+	// Entry returns the code that enters an interpreted method of the kind.
+	Entry(kind meta.EntryKind) uintptr
+	// ReturnEntry returns the code at which any interpreted caller can go on. The zero engine puts it in its frames.
+	ReturnEntry() uintptr
+	// Hot is told that the Counter of a method has run out at an instruction. It sets the Counter anew.
+	Hot(t *Thread, m *meta.Method, bci int)
+	// Missed is told that the stitched code of a method, if it has any, has no code for an instruction that was reached.
+	Missed(m *meta.Method)
+	// ResumeAt returns stitched code that takes over a complete frame at an instruction, or 0.
+	ResumeAt(m *meta.Method, bci int) uintptr
+	// Unload frees the code of classes that are being unloaded. No thread is running Java code.
+	Unload(dead []*meta.Class)
+}

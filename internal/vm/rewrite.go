@@ -1,0 +1,3 @@
+package vm
+
+func (t *Thread) rewrite() (resumption, error) { panic("not written") }
