@@ -138,7 +138,9 @@ func (s *Space) Classes(yield func(*Class) bool) {
 }
 
 // ClassAt returns the class whose block is at a.
-func (s *Space) ClassAt(a heap.Addr) *Class { return s.slot(heap.At[ClassBlock](s.Memory, a).ID).Load() }
+func (s *Space) ClassAt(a heap.Addr) *Class {
+	return s.slot(heap.At[ClassBlock](s.Memory, a).ID).Load()
+}
 
 // LiveClassAt is ClassAt for an address whose class may have been unloaded since. It then returns nil.
 func (s *Space) LiveClassAt(a heap.Addr) *Class {

@@ -36,7 +36,9 @@ func (t *Thread) Blocking(f func()) { panic("not written") }
 
 // Allocate returns a zeroed object of the given size with its class set, kept as a handle, or null if the heap is full.
 // For an array it sets the length too.
-func (t *Thread) Allocate(class *meta.Class, size uintptr, length int32) heap.Ref { panic("not written") }
+func (t *Thread) Allocate(class *meta.Class, size uintptr, length int32) heap.Ref {
+	panic("not written")
+}
 
 // Lock enters an object's monitor, and pushes the object on the lock stack.
 func (t *Thread) Lock(object heap.Ref) { panic("not written") }

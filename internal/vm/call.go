@@ -13,11 +13,11 @@ type execution struct {
 	// Running is the engine that the thread runs on, or nil for the VM's. It may be changed at any message.
 	Running Engine
 
-	returned bool  // the method called from the top entry frame has ended
-	failure  error // and this is what it threw
-	nesting  int   // of calls from Go into Java
-	making   int   // of exceptions that the VM is constructing
-	inReserve bool // the stack's reserve is open
+	returned  bool  // the method called from the top entry frame has ended
+	failure   error // and this is what it threw
+	nesting   int   // of calls from Go into Java
+	making    int   // of exceptions that the VM is constructing
+	inReserve bool  // the stack's reserve is open
 }
 
 // maxNesting bounds calls from Go into Java, each of which also takes some of the goroutine's stack.

@@ -20,13 +20,17 @@ func (vm *VM) BootLoader() *meta.Loader { panic("not written") }
 func (t *Thread) LoaderOf(object heap.Ref) *meta.Loader { panic("not written") }
 
 // LoadClass returns the class or array class that a name in internal form means to a loader, or NoClassDefFoundError.
-func (t *Thread) LoadClass(loader *meta.Loader, name string) (*meta.Class, error) { panic("not written") }
+func (t *Thread) LoadClass(loader *meta.Loader, name string) (*meta.Class, error) {
+	panic("not written")
+}
 
 // BootClass is LoadClass for the boot loader.
 func (t *Thread) BootClass(name string) (*meta.Class, error) { panic("not written") }
 
 // LoadType returns the class that a field descriptor, or V, means to a loader.
-func (t *Thread) LoadType(loader *meta.Loader, descriptor string) (*meta.Class, error) { panic("not written") }
+func (t *Thread) LoadType(loader *meta.Loader, descriptor string) (*meta.Class, error) {
+	panic("not written")
+}
 
 // Primitive returns the class of a primitive type or of void.
 func (vm *VM) Primitive(t bytecode.BasicType) *meta.Class { panic("not written") }
@@ -44,7 +48,9 @@ func (t *Thread) Link(c *meta.Class) error { panic("not written") }
 func (t *Thread) Initialize(c *meta.Class) error { panic("not written") }
 
 // ResolveClass resolves a class entry of from's constant pool.
-func (t *Thread) ResolveClass(from *meta.Class, index uint16) (*meta.Class, error) { panic("not written") }
+func (t *Thread) ResolveClass(from *meta.Class, index uint16) (*meta.Class, error) {
+	panic("not written")
+}
 
 // ResolveConstant resolves a loadable entry of from's constant pool to its bits. From keeps a reference alive.
 func (t *Thread) ResolveConstant(from *meta.Class, index uint16) (Value, error) { panic("not written") }
@@ -57,17 +63,23 @@ func (t *Thread) ResolveField(from *meta.Method, op bytecode.Op, index uint16) (
 
 // ResolveCall links the invoke instruction in of from, invokedynamic too, for which each site has one outcome.
 // It initialises only adapters' classes. Once from.Class.Resolved(index) is set, it has no side effects and does not block.
-func (t *Thread) ResolveCall(from *meta.Method, in bytecode.Instruction) (meta.Call, error) { panic("not written") }
+func (t *Thread) ResolveCall(from *meta.Method, in bytecode.Instruction) (meta.Call, error) {
+	panic("not written")
+}
 
 // VirtualCall returns how to call m with selection by the receiver, as through a reference of class via.
-func (t *Thread) VirtualCall(via *meta.Class, m *meta.Method) (meta.Call, error) { panic("not written") }
+func (t *Thread) VirtualCall(via *meta.Class, m *meta.Method) (meta.Call, error) {
+	panic("not written")
+}
 
 // SelectorAt returns the selector whose Addr is a.
 func (vm *VM) SelectorAt(a heap.Addr) *meta.Selector { panic("not written") }
 
 // Select returns the method that a call runs for a receiver of the class (JVMS §5.4.6), or the error that the
 // instruction throws. It enters the outcome of a CallInterface in the class's lookup table.
-func (t *Thread) Select(call meta.Call, receiver *meta.Class) (*meta.Method, error) { panic("not written") }
+func (t *Thread) Select(call meta.Call, receiver *meta.Class) (*meta.Method, error) {
+	panic("not written")
+}
 
 // castMessage words a ClassCastException as HotSpot does, with modules and loaders.
 func (t *Thread) castMessage(from, to *meta.Class) string { panic("not written") }

@@ -52,7 +52,9 @@ func (f *Field[T]) Exists(t *Thread) bool { return (*RefField)(f).Exists(t) }
 type RefField struct{ Class, Name string }
 
 // Get reads the field, and keeps the value as a handle.
-func (f *RefField) Get(t *Thread, object heap.Ref) heap.Ref { return t.Keep(t.LoadRef(t.locate(f, object))) }
+func (f *RefField) Get(t *Thread, object heap.Ref) heap.Ref {
+	return t.Keep(t.LoadRef(t.locate(f, object)))
+}
 
 // Set writes the field.
 func (f *RefField) Set(t *Thread, object, value heap.Ref) {

@@ -100,7 +100,9 @@ func NewPrimitives[T heap.Primitive](t *Thread, of bytecode.BasicType, values []
 }
 
 // NewBytes returns a byte[] that holds a copy of data.
-func (t *Thread) NewBytes(data []byte) (heap.Ref, error) { return NewPrimitives(t, bytecode.TByte, data) }
+func (t *Thread) NewBytes(data []byte) (heap.Ref, error) {
+	return NewPrimitives(t, bytecode.TByte, data)
+}
 
 // NewArrayFrom returns an array with components of the named boot class, whose elements are made from items.
 func NewArrayFrom[T any](t *Thread, component string, items []T, convert func(T) (heap.Ref, error)) (heap.Ref, error) {

@@ -73,4 +73,6 @@ func (vm *VM) Cells(m *meta.Method) []bytecode.Cell {
 
 func loadCell(c *bytecode.Cell) bytecode.Cell { return bytecode.Cell(atomic.LoadUint32((*uint32)(c))) }
 
-func storeCell(c *bytecode.Cell, value bytecode.Cell) { atomic.StoreUint32((*uint32)(c), uint32(value)) }
+func storeCell(c *bytecode.Cell, value bytecode.Cell) {
+	atomic.StoreUint32((*uint32)(c), uint32(value))
+}

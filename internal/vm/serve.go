@@ -85,7 +85,9 @@ func (t *Thread) top() (*meta.Method, int) {
 }
 
 // cell returns the first cell of the instruction that the top frame is at.
-func (t *Thread) cell() bytecode.Cell { return loadCell(heap.At[bytecode.Cell](t.Memory, t.FP.Fixed().BCP)) }
+func (t *Thread) cell() bytecode.Cell {
+	return loadCell(heap.At[bytecode.Cell](t.Memory, t.FP.Fixed().BCP))
+}
 
 // methodLock returns the object that a synchronized method locks, given its arguments.
 func (t *Thread) methodLock(m *meta.MethodBlock, args zerostack.Slot) heap.Ref {
