@@ -97,6 +97,7 @@ type Class struct {
 	Flags      classfile.Flags
 	Type       bytecode.BasicType // TReference, but for the primitive types
 	Loader     *Loader            // the defining loader
+	Package    *Package           // of an array class, that of its element type; of a primitive type, java.lang
 	Super      *Class
 	Interfaces []*Class // the direct ones
 	Component  *Class   // of an array class
@@ -133,14 +134,21 @@ func (c *Class) IsInterface() bool { return c.Flags&classfile.AccInterface != 0 
 // Array returns the class of arrays of c, or nil if nothing has asked for it yet.
 func (c *Class) Array() *Class { return c.array.Load() }
 
+// Module returns the module that c is in.
+func (c *Class) Module() *Module { return c.Package.Module() }
+
+// ElementType returns the class itself, or of an array class the one that is left when all dimensions are taken away.
+func (c *Class) ElementType() *Class {
+	for c.IsArray() {
+		c = c.Component
+	}
+	return c
+}
+
 // JavaName returns the name as Class.getName gives it.
 func (c *Class) JavaName() string {
 	name := strings.ReplaceAll(c.Name, "/", ".")
-	element := c
-	for element.IsArray() {
-		element = element.Component
-	}
-	if element.Hidden {
+	if c.ElementType().Hidden {
 		plus := strings.LastIndexByte(name, '+')
 		return name[:plus] + "/" + name[plus+1:]
 	}

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"jvm.example/jvm/internal/bytecode"
+	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
@@ -86,3 +87,53 @@ func (t *Thread) castMessage(from, to *meta.Class) string { panic("not written")
 
 // Intern returns the canonical String for text in modified UTF-8, kept as a handle.
 func (t *Thread) Intern(text string) (heap.Ref, error) { panic("not written") }
+
+// FindMethod resolves a method reference with no access or constraint checks (JVMS §5.4.3.3, or §5.4.3.4 if c is
+// an interface), or returns nil. For a signature-polymorphic name it returns the declared method, whatever the descriptor.
+func (t *Thread) FindMethod(c *meta.Class, name, descriptor string) *meta.Method {
+	panic("not written")
+}
+
+// LinkField resolves a field of c for code in from, with the checks of access, of being static and of loader
+// constraints. A nil from skips the first and the last.
+func (t *Thread) LinkField(from, c *meta.Class, name, descriptor string, static bool) (*meta.Field, error) {
+	panic("not written")
+}
+
+// LinkMethod links a call of the kind op (invokestatic, invokespecial, invokevirtual or invokeinterface) on a method of c,
+// with all the checks that the instruction makes for code in from; a nil from skips access and loader constraints.
+// For invokeBasic and linkTo* it gives the Intrinsic; for other signature-polymorphic methods, the declared one as CallDirect.
+func (t *Thread) LinkMethod(from, c *meta.Class, op bytecode.Op, name, descriptor string) (meta.Call, error) {
+	panic("not written")
+}
+
+// CheckClassAccess returns IllegalAccessError unless from can access c (JVMS §5.4.4).
+func (t *Thread) CheckClassAccess(from, c *meta.Class) error { panic("not written") }
+
+// CanAccessMember reports whether from can access a member of holder that it names through the class via (JVMS §5.4.4).
+func (t *Thread) CanAccessMember(from, via, holder *meta.Class, flags classfile.Flags) (bool, error) {
+	panic("not written")
+}
+
+// NestHost returns the host of c's nest, which is c if its claim is not valid. It fails only with a VirtualMachineError.
+func (t *Thread) NestHost(c *meta.Class) (*meta.Class, error) { panic("not written") }
+
+// Intrinsic returns the instance of invokeBasic or a linkTo method, as declared, for a descriptor, which it erases.
+func (t *Thread) Intrinsic(declared *meta.Method, descriptor string) (*meta.Method, error) {
+	panic("not written")
+}
+
+// MethodType returns the java.lang.invoke.MethodType for a descriptor as code in from sees it, kept as a handle.
+// A nil from stands for the boot loader, with no access checks.
+func (t *Thread) MethodType(from *meta.Class, descriptor string) (heap.Ref, error) {
+	panic("not written")
+}
+
+// InternString returns the canonical String that equals s, which may be s.
+func (t *Thread) InternString(s heap.Ref) heap.Ref { panic("not written") }
+
+// Modifiers returns what Class.getModifiers does.
+func Modifiers(c *meta.Class) classfile.Flags { panic("not written") }
+
+func (vm *VM) visitClassRoots(full bool, visit func(heap.Ref))    {}
+func (vm *VM) sweepClasses(full bool, isLive func(heap.Ref) bool) {}
