@@ -6,7 +6,7 @@ type Holder uint8
 // The holders, with the operands of their forms.
 const (
 	OfInstance Holder = iota // getfield, putfield; [1]: the offset
-	OfClass                  // getstatic, putstatic; [1]: the offset; [2]: the mirror; half: 1 for a constant
+	OfClass                  // getstatic, putstatic; [1]: the offset; [2]: the mirror
 	// OfUnsafe is a call of Unsafe.getInt(Object, long) or one of its kind, with the operands of FastInvokedirect.
 	// That is what it falls back to where the Unsafe or the object is null.
 	OfUnsafe

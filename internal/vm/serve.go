@@ -57,10 +57,10 @@ func (t *Thread) answer() (resumption, error) {
 		selector := t.SelectorAt(heap.Addr(t.A))
 		call := meta.Call{Kind: meta.CallInterface, Method: selector.Method, Selector: selector}
 		_, err := t.Select(call, t.ClassAt(heap.Addr(t.B)))
-		return next, err
+		return t.retry(), err
 	case thread.MsgSubtype:
 		target, class := t.ClassAt(heap.Addr(t.A)), t.ClassAt(heap.Addr(t.B))
-		return next, t.Remember(class, target.Addr, uint32(Bool(class.IsSubtypeOf(target))))
+		return t.retry(), t.Remember(class, target.Addr, uint32(Bool(class.IsSubtypeOf(target))))
 	case thread.MsgTick:
 		t.Budget = TickBudget
 		return next, t.tick()
@@ -69,7 +69,7 @@ func (t *Thread) answer() (resumption, error) {
 		t.Code.Hot(t, m, bci)
 		return resumption{at: t.Code.ResumeAt(m, bci)}, nil
 	case thread.MsgStep:
-		return resumption{how: thread.ResumeExecute, op: t.cell().Op()}, t.Step(t)
+		return t.retry(), t.Step(t)
 	case thread.MsgLockMethod:
 		t.Lock(t.methodLock(t.FP.Block(t.Memory), t.FP.Locals(t.Memory)))
 		return next, nil
