@@ -49,3 +49,10 @@ func (t *Thread) Unlock(object heap.Ref, base uint32) bool { panic("not written"
 
 // Locked returns the lock stack, in place.
 func (t *Thread) Locked() []heap.Ref { panic("not written") }
+
+// BeginBlocking starts the state that Blocking describes.
+func (t *Thread) BeginBlocking() { panic("not written") }
+
+// EndBlocking ends it, after any safepoint that is in progress. It may be called on another goroutine than
+// BeginBlocking was, which then owns the thread.
+func (t *Thread) EndBlocking() { panic("not written") }
