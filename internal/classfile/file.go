@@ -121,8 +121,24 @@ func (p *parser) parse() {
 	f.Fields = p.members("Invalid constant pool index %d for field name", "Invalid constant pool index %d for field signature")
 	f.Methods = p.members("Illegal constant pool index %d for method name", "Illegal constant pool index %d for method signature")
 	f.Attributes = p.attributes()
+	f.implyFlags()
 	if p.pos != len(p.data) && p.ok() {
 		p.err = &Error{ClassFormatError, "Extra bytes at the end of class file " + f.Name}
+	}
+}
+
+// implyFlags sets the flags that old compilers could leave out, and drops those that a class
+// initialiser ignores (JVMS §2.9.2, §4.6).
+func (f *File) implyFlags() {
+	if f.Major < Java6 && f.Flags.IsInterface() {
+		f.Flags |= AccAbstract
+	}
+	for i := range f.Methods {
+		if m := &f.Methods[i]; m.Name == "<clinit>" {
+			if m.Flags &= AccStatic; f.Major < Java7 {
+				m.Flags = AccStatic
+			}
+		}
 	}
 }
 

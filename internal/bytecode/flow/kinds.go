@@ -146,7 +146,7 @@ func (s *state) step(pool *classfile.Pool, in bytecode.Instruction) {
 // inferKinds runs the blocks until their entry states stop changing.
 func (a *Analysis) inferKinds(method *classfile.Member) {
 	s := state{slots: make([]cell, 0, a.code.MaxLocals+a.code.MaxStack)}
-	if !method.Flags.IsStatic() && method.Name != "<clinit>" {
+	if !method.Flags.IsStatic() {
 		s.push(Reference)
 	}
 	for parameter := range classfile.Parameters(method.Descriptor) {

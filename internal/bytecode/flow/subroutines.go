@@ -53,7 +53,7 @@ func (s Subroutines) Index(entry int) int {
 // Enter returns the list after a jsr to entry. If that subroutine is listed, it was left without a ret.
 func (s Subroutines) Enter(entry, locals int) Subroutines {
 	if i := s.Index(entry); i >= 0 {
-		s = s[:i]
+		s = slices.Delete(s, i, i+1)
 	}
 	return append(s, Subroutine{entry, NewSet(locals)})
 }

@@ -1,0 +1,252 @@
+package classfile
+
+import "slices"
+
+// An owner is a kind of structure that has attributes.
+type owner uint8
+
+const (
+	ofClass owner = 1 << iota
+	ofField
+	ofMethod
+	ofCode
+	ofComponent
+
+	ofDeclaration = ofClass | ofField | ofMethod | ofComponent
+)
+
+type attributeRule struct {
+	name    string
+	owners  owner
+	since   uint16
+	repeats bool
+}
+
+// attributeRules lists the attributes that the VM knows (JVMS §4.7), commonest first.
+// In any other place or earlier version, an attribute is ignored.
+var attributeRules = [...]attributeRule{
+	{"Code", ofMethod, Java1, false},
+	{"LineNumberTable", ofCode, Java1, true},
+	{"LocalVariableTable", ofCode, Java1, true},
+	{"StackMapTable", ofCode, Java6, false},
+	{"Signature", ofDeclaration, Java5, false},
+	{"LocalVariableTypeTable", ofCode, Java5, true},
+	{"Exceptions", ofMethod, Java1, true},
+	{"ConstantValue", ofField, Java1, true}, // a repeat matters only on a static field
+	{"SourceFile", ofClass, Java1, false},
+	{"InnerClasses", ofClass, Java1, false},
+	{"MethodParameters", ofMethod, Java1, false},
+	{"EnclosingMethod", ofClass, Java5, false},
+	{"BootstrapMethods", ofClass, Java7, false},
+	{"NestHost", ofClass, Java11, false},
+	{"NestMembers", ofClass, Java11, false},
+	{"Record", ofClass, Java16, false},
+	{"PermittedSubclasses", ofClass, Java17, false},
+	{"SourceDebugExtension", ofClass, Java1, false},
+	{"Synthetic", ofClass | ofField | ofMethod, Java1, true},
+	{"Deprecated", ofClass | ofField | ofMethod, Java1, true},
+	{"RuntimeVisibleAnnotations", ofDeclaration, Java5, false},
+	{"RuntimeInvisibleAnnotations", ofDeclaration, Java5, false},
+	{"RuntimeVisibleTypeAnnotations", ofDeclaration, Java5, false},
+	{"RuntimeInvisibleTypeAnnotations", ofDeclaration, Java5, false},
+	{"RuntimeVisibleParameterAnnotations", ofMethod, Java5, false},
+	{"RuntimeInvisibleParameterAnnotations", ofMethod, Java5, false},
+	{"AnnotationDefault", ofMethod, Java5, false},
+}
+
+// attributes makes the checks that all owners share, and passes each other known attribute to check.
+// That returns the reader, which must be used up, or an empty one if the contents do not matter.
+func (c *checker) attributes(attrs Attributes, of owner, noun string, check func(name string, r reader) reader) {
+	var seen uint32
+	for index, body := range attrs.all {
+		if c.Pool.Tag(index) != TagUtf8 {
+			c.fail("Invalid %s attribute name at %d", noun, index)
+		}
+		name := c.Pool.Utf8(index)
+		i := slices.IndexFunc(attributeRules[:], func(rule attributeRule) bool { return rule.name == name })
+		if i < 0 || attributeRules[i].owners&of == 0 || c.Major < attributeRules[i].since {
+			continue
+		}
+		if seen&(1<<i) != 0 && !attributeRules[i].repeats {
+			c.fail("Multiple %s attributes", name)
+		}
+		seen |= 1 << i
+		r := reader{data: body}
+		switch name {
+		case "Synthetic", "Deprecated":
+		case "Signature":
+			c.expect(r.u2(), TagUtf8, "Invalid constant pool index %d in Signature attribute")
+		default:
+			r = check(name, r)
+		}
+		if !r.exhausted() {
+			c.fail("Wrong %s attribute length %d", name, len(body))
+		}
+	}
+}
+
+// unchecked is the check of an attribute whose contents are left to whoever uses them.
+func unchecked(string, reader) reader { return reader{} }
+
+func (c *checker) fieldAttributes(field *Member) {
+	constants := 0
+	c.attributes(field.Attributes, ofField, "field", func(name string, r reader) reader {
+		if name != "ConstantValue" || !field.Flags.IsStatic() {
+			return reader{}
+		}
+		if constants++; constants > 1 {
+			c.fail("Duplicate ConstantValue attribute")
+		}
+		if index := r.u2(); index != 0 && r.exhausted() {
+			c.constantValue(field.Descriptor, index)
+		}
+		return r
+	})
+}
+
+func (c *checker) constantValue(descriptor string, index uint16) {
+	var want Tag
+	switch descriptor {
+	case "J":
+		want = TagLong
+	case "F":
+		want = TagFloat
+	case "D":
+		want = TagDouble
+	case "B", "C", "I", "S", "Z":
+		want = TagInteger
+	case "Ljava/lang/String;":
+		want = TagString
+	}
+	switch tag := c.Pool.Tag(index); {
+	case int(index) >= c.Pool.Len():
+		c.fail("Bad initial value index %d in ConstantValue attribute", index)
+	case want == TagInvalid || want == TagString && tag != want:
+		c.fail("Bad string initial value")
+	case tag != want:
+		c.fail("Inconsistent constant value type")
+	}
+}
+
+func (c *checker) methodAttributes(method *Member, parameterSlots int) {
+	needsCode, hasCode := method.Flags&(AccNative|AccAbstract) == 0, false
+	c.attributes(method.Attributes, ofMethod, "method", func(name string, r reader) reader {
+		switch name {
+		case "Code":
+			if hasCode = true; !needsCode {
+				c.fail("Code attribute in native or abstract methods")
+			}
+			c.code(&r, parameterSlots)
+		case "Exceptions":
+			c.classes(&r, "Exception name has bad type at constant pool %d")
+		case "MethodParameters":
+			r.bytes(4 * int(r.u1()))
+		default:
+			return reader{}
+		}
+		return r
+	})
+	if needsCode && !hasCode {
+		c.fail("Absent Code attribute in method that is not native or abstract")
+	}
+}
+
+// classes checks a table of class indexes, and returns its length.
+func (c *checker) classes(r *reader, format string) int {
+	n := r.count(2)
+	for range n {
+		c.expect(r.u2(), TagClass, format)
+	}
+	return n
+}
+
+func (c *checker) classAttributes() {
+	nests, bootstraps := 0, -1
+	c.attributes(c.Attributes, ofClass, "class", func(name string, r reader) reader {
+		switch name {
+		case "SourceFile":
+			c.expect(r.u2(), TagUtf8, "Invalid SourceFile attribute at constant pool index %d")
+		case "InnerClasses":
+			if c.innerClasses(&r); c.Major < Java5 && !r.short {
+				return reader{} // old compilers got the length wrong
+			}
+		case "EnclosingMethod":
+			c.expect(r.u2(), TagClass, "Invalid or out-of-range class index %d in EnclosingMethod attribute")
+			c.expectOptional(r.u2(), TagNameAndType, "Invalid or out-of-range method index %d in EnclosingMethod attribute")
+		case "BootstrapMethods":
+			bootstraps = c.bootstrapMethods(&r)
+		case "NestHost":
+			nests++
+			c.expect(r.u2(), TagClass, "Nest-host class_info_index %d has bad constant type")
+		case "NestMembers":
+			nests++
+			c.classes(&r, "Nest member class_info_index %d has bad constant type")
+		case "PermittedSubclasses":
+			if c.Flags.IsFinal() {
+				c.fail("PermittedSubclasses attribute in final class")
+			}
+			if c.classes(&r, "Permitted subclass class_info_index %d has bad constant type") == 0 {
+				c.fail("PermittedSubclasses attribute is empty")
+			}
+		case "Record":
+			c.record(&r)
+		default:
+			return reader{}
+		}
+		return r
+	})
+	switch {
+	case nests > 1:
+		c.fail("Conflicting NestHost and NestMembers attributes")
+	case c.bootstraps > 0 && bootstraps < 0:
+		c.fail("Missing BootstrapMethods attribute")
+	case c.bootstraps > max(bootstraps, 0):
+		c.fail("Short length on BootstrapMethods")
+	}
+}
+
+func (c *checker) innerClasses(r *reader) {
+	type row struct{ inner, outer, name, flags uint16 }
+	rows := table(r, 8, func() row { return row{r.u2(), r.u2(), r.u2(), r.u2()} })
+	for _, row := range rows {
+		c.expect(row.inner, TagClass, "inner_class_info_index %d has bad constant type")
+		c.expectOptional(row.outer, TagClass, "outer_class_info_index %d has bad constant type")
+		if outer := c.Pool.Class(row.outer); outer != "" && outer[0] == '[' {
+			c.fail("Outer class is an array class in InnerClasses attribute")
+		}
+		c.expectOptional(row.name, TagUtf8, "inner_name_index %d has bad constant type")
+		if row.inner == row.outer {
+			c.fail("Class is both outer and inner class")
+		}
+		c.classFlags(Flags(row.flags))
+	}
+	if _, found := repeated(rows, func(r *row) row { return *r }); found && c.Major >= Java5 {
+		c.fail("Duplicate entry in InnerClasses attribute")
+	}
+}
+
+// bootstrapMethods checks the attribute, and returns the number of methods in it.
+func (c *checker) bootstrapMethods(r *reader) int {
+	n := r.count(4)
+	for range n {
+		c.expect(r.u2(), TagMethodHandle, "bootstrap_method_index %d has bad constant type")
+		for range r.count(2) {
+			switch index := r.u2(); c.Pool.Tag(index) {
+			case TagInteger, TagFloat, TagLong, TagDouble, TagClass, TagString, TagMethodHandle, TagMethodType, TagDynamic:
+			default:
+				c.fail("argument_index %d has bad constant type", index)
+			}
+		}
+	}
+	return n
+}
+
+func (c *checker) record(r *reader) {
+	for range r.count(6) {
+		name, descriptor := r.u2(), r.u2()
+		c.expect(name, TagUtf8, "Invalid constant pool index %d for name in Record attribute")
+		c.expect(descriptor, TagUtf8, "Invalid constant pool index %d for descriptor in Record attribute")
+		c.field(c.Pool.Utf8(name), c.Pool.Utf8(descriptor))
+		c.attributes(r.attributes(), ofComponent, "Record", unchecked)
+	}
+}
