@@ -1,0 +1,121 @@
+package reflect
+
+import (
+	"strconv"
+
+	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/vm"
+)
+
+var newInvocationTargetException = &vm.MethodName{
+	Class: "java/lang/reflect/InvocationTargetException", Name: "<init>", Descriptor: "(Ljava/lang/Throwable;)V",
+}
+
+// wording holds the messages that differ between JDKs.
+type wording struct {
+	since         int
+	argumentCount string // takes the given and the expected count
+	wrongReceiver string // takes the receiver's class and the method's
+}
+
+// wordings is newest first. A verb with a precision of 0 drops its argument.
+var wordings = [...]wording{
+	{21, "wrong number of arguments: %s expected: %s", "object is not an instance of declaring class%.0s%.0s"},
+	{17, "wrong number of arguments%.0s%.0s", "object is not an instance of declaring class%.0s%.0s"},
+}
+
+func wordingOf(t *vm.Thread) (w wording) {
+	for _, w = range wordings {
+		if t.JDK.Feature >= w.since {
+			break
+		}
+	}
+	return w
+}
+
+// invokeMethod is Method.invoke, after its access check.
+func invokeMethod(t *vm.Thread, method, receiver, args heap.Ref) (heap.Ref, error) {
+	m := MethodOf(t, method)
+	if err := t.Initialize(m.Class); err != nil {
+		return heap.Null, err
+	}
+	values := make([]vm.Value, 0, 8)
+	if !m.Flags.IsStatic() {
+		if receiver == heap.Null {
+			return heap.Null, vm.ErrNull
+		}
+		if c := t.ClassOf(receiver); !c.IsSubtypeOf(m.Class) {
+			return heap.Null, meta.Errorf(meta.IllegalArgumentException, wordingOf(t).wrongReceiver, c.JavaName(), m.Class.JavaName())
+		}
+		values = append(values, vm.Object(receiver))
+	}
+	values, err := appendArguments(t, values, ofMethod.parameterTypes.Get(t, method), args)
+	if err != nil {
+		return heap.Null, err
+	}
+	result, err := t.Invoke(m, values...)
+	if err != nil {
+		return heap.Null, thrownByTarget(t, err)
+	}
+	return Box(t, result, m.Body().Result)
+}
+
+// newInstance is Constructor.newInstance, after its access check.
+func newInstance(t *vm.Thread, constructor, args heap.Ref) (heap.Ref, error) {
+	m := MethodOf(t, constructor)
+	if err := t.Initialize(m.Class); err != nil {
+		return heap.Null, err
+	}
+	if m.Class.Flags.IsAbstract() {
+		return heap.Null, meta.Throw(meta.InstantiationException, m.Class.JavaName())
+	}
+	if m.Class.Layout == meta.MirrorObject {
+		return heap.Null, meta.Throw("java/lang/IllegalAccessException", m.Class.JavaName())
+	}
+	object, err := t.NewObject(m.Class)
+	if err != nil {
+		return heap.Null, err
+	}
+	values := append(make([]vm.Value, 0, 8), vm.Object(object))
+	if values, err = appendArguments(t, values, ofConstructor.parameterTypes.Get(t, constructor), args); err != nil {
+		return heap.Null, err
+	}
+	if _, err := t.Call(m, values...); err != nil {
+		return heap.Null, thrownByTarget(t, err)
+	}
+	return object, nil
+}
+
+// appendArguments checks an Object[] against a Class[], and unboxes it. Null stands for no arguments.
+func appendArguments(t *vm.Thread, values []vm.Value, types, args heap.Ref) ([]vm.Value, error) {
+	given, expected := 0, int(t.Length(types))
+	if args != heap.Null {
+		given = int(t.Length(args))
+	}
+	if given != expected {
+		return nil, meta.Errorf(meta.IllegalArgumentException, wordingOf(t).argumentCount, strconv.Itoa(given), strconv.Itoa(expected))
+	}
+	for i, mirror := range heap.Elements[heap.Ref](t.Memory, types) {
+		arg, parameter := t.Element(args, i), t.ClassOfMirror(mirror)
+		value := vm.Object(arg)
+		if parameter.IsPrimitive() {
+			var err error
+			if value, err = unboxAs(t, arg, parameter.Type); err != nil {
+				return nil, err
+			}
+		} else if arg != heap.Null && !t.ClassOf(arg).IsSubtypeOf(parameter) {
+			return nil, errTypeMismatch
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+func thrownByTarget(t *vm.Thread, err error) error {
+	thrown, err := t.Throwable(err)
+	if err != nil {
+		return err
+	}
+	return t.ThrowNew(newInvocationTargetException, vm.Object(thrown))
+}
