@@ -1,0 +1,49 @@
+// Package nio supplies the natives of sun.nio.fs and sun.nio.ch: the default file system, channels and selectors.
+// It imports net, posix, vm and what lies below them.
+package nio
+
+import (
+	"slices"
+
+	"jvm.example/jvm/internal/natives/posix"
+	"jvm.example/jvm/internal/vm"
+)
+
+// Library is the natives of this package, with the state that they keep for one VM.
+type Library struct {
+	interrupter posix.Interrupter
+	directories handles[directory]
+	mountTables handles[mountTable]
+}
+
+// New returns the natives for one VM.
+func New() *Library { return &Library{} }
+
+// Natives implements vm.Library.
+func (l *Library) Natives(class string) []vm.Native {
+	switch class {
+	case "sun/nio/fs/UnixNativeDispatcher":
+		return slices.Concat(fileNatives(), attributeNatives(), userNatives(), l.directoryNatives(), l.mountNatives())
+	case "sun/nio/fs/LinuxNativeDispatcher":
+		return slices.Concat(l.mountNatives(), copyNatives())
+	case "sun/nio/fs/UnixCopyFile", "sun/nio/fs/UnixFileSystem":
+		return copyNatives()
+	case "sun/nio/fs/LinuxWatchService":
+		return watchNatives()
+	case "sun/nio/ch/FileDispatcherImpl", "sun/nio/ch/UnixFileDispatcherImpl":
+		return slices.Concat(l.streamNatives(fileStatus), closeNatives(), l.fileChannelNatives(), mapNatives(), l.transferNatives())
+	case "sun/nio/ch/UnixDispatcher":
+		return closeNatives()
+	case "sun/nio/ch/FileChannelImpl":
+		return l.fileChannel17Natives()
+	case "sun/nio/ch/FileKey":
+		return fileKeyNatives()
+	case "java/nio/MappedMemoryUtils":
+		return mappedMemoryNatives()
+	case "sun/nio/ch/IOUtil":
+		return utilityNatives()
+	case "sun/nio/ch/NativeThread":
+		return l.threadNatives()
+	}
+	return nil
+}

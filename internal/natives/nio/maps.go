@@ -1,0 +1,76 @@
+package nio
+
+import (
+	"os"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/natives/posix"
+	"jvm.example/jvm/internal/vm"
+)
+
+func mapNatives() []vm.Native {
+	return []vm.Native{
+		{Method: "allocationGranularity0", Func: vm.Returns(vm.Long(int64(os.Getpagesize())))},
+		{Method: "map0(Ljava/io/FileDescriptor;IJJZ)J", Func: vm.Func5(mapFile)},
+		{Method: "unmap0", Func: vm.Func2(unmap)},
+	}
+}
+
+func mappedMemoryNatives() []vm.Native {
+	return []vm.Native{
+		{Method: "registerNatives", Func: vm.Nothing()},
+		{Method: "isLoaded0", Func: vm.Func3(isLoaded)},
+		{Method: "load0", Func: advising(unix.MADV_WILLNEED, "MADV_WILLNEED")},
+		{Method: "unload0", Func: advising(unix.MADV_DONTNEED, "MADV_DONTNEED")},
+		{Method: "force0", Func: vm.Void3(forceMapping)},
+	}
+}
+
+func mapFile(t *vm.Thread, descriptor heap.Ref, mode int32, position, length int64, sync bool) (int64, error) {
+	const readOnly, private = 0, 2 // FileChannelImpl's constants
+	protection, flags := int64(unix.PROT_READ|unix.PROT_WRITE), int64(unix.MAP_SHARED)
+	switch mode {
+	case readOnly:
+		protection = unix.PROT_READ
+	case private:
+		flags = unix.MAP_PRIVATE
+	}
+	if sync {
+		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
+	}
+	fd := int64(posix.FD(t, descriptor))
+	address, err := posix.Get(t, func() (int, error) { return posix.Syscall(unix.SYS_MMAP, 0, length, protection, flags, fd, position) })
+	if err == unix.ENOMEM { // the library collects garbage, which unmaps buffers, and tries again
+		return 0, meta.Throw(meta.OutOfMemoryError, "Map failed")
+	}
+	return int64(address), posix.IOException(err)
+}
+
+func unmap(t *vm.Thread, address, length int64) (int32, error) {
+	_, err := posix.Get(t, func() (int, error) { return posix.Syscall(unix.SYS_MUNMAP, address, length) })
+	return 0, posix.IOException(err)
+}
+
+func isLoaded(_ *vm.Thread, address, length, pages int64) (bool, error) {
+	resident := make([]byte, pages+1) // never empty
+	if err := posix.Mincore(address, length, resident); err != nil {
+		return false, posix.IOException(err)
+	}
+	return !slices.ContainsFunc(resident[:pages], func(page byte) bool { return page&1 == 0 }), nil
+}
+
+func advising(advice int, name string) vm.Func {
+	return vm.Void2(func(t *vm.Thread, address, length int64) error {
+		err := posix.Do(t, func() error { return unix.Madvise(heap.RawBytes(address, int(length)), advice) })
+		return posix.ThrowDetailed(meta.IOException, err, "madvise with advise "+name+" failed")
+	})
+}
+
+func forceMapping(t *vm.Thread, _ heap.Ref, address, length int64) error {
+	err := posix.Do(t, func() error { return unix.Msync(heap.RawBytes(address, int(length)), unix.MS_SYNC) })
+	return posix.ThrowDetailed(meta.IOException, err, "msync with parameter MS_SYNC failed")
+}
