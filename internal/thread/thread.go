@@ -1,7 +1,12 @@
 // Package thread holds Java threads, with their monitors, safepoints and handles.
+// It imports gc, zerostack and what lies below them, and runs no Java code.
 package thread
 
 import (
+	"sync/atomic"
+	"time"
+
+	"jvm.example/jvm/internal/gc"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
@@ -9,7 +14,31 @@ import (
 // Thread is a thread that runs Java code. Only its own goroutine may call its methods, unless they say otherwise.
 type Thread struct {
 	*Block
+	// ScopedValueCache is a root that the library keeps for each thread.
+	ScopedValueCache heap.Ref
+
+	world   *World
 	handles []heap.Ref
+	locks   []heap.Ref // the storage of the lock stack
+	buffer  gc.Buffer
+	stack   []byte
+	index   int // in World.threads
+
+	blocking atomic.Bool
+	hasRun   bool // since the last collection
+
+	// Every wait of the thread is a loop that checks its condition and sleeps on wake.
+	wake     chan struct{}
+	timer    *time.Timer
+	permit   atomic.Bool // of park
+	aborting atomic.Bool
+
+	// These two point into the java.lang.Thread, if there is one.
+	status      *Status
+	interrupted *bool
+
+	contention Contention
+	queued     links
 }
 
 // Keep makes an object a root until the enclosing scope ends, and returns it.
@@ -27,32 +56,56 @@ func (t *Thread) OpenScope() Scope { return Scope(len(t.handles)) }
 // CloseScope drops the handles made since the scope was opened.
 func (t *Thread) CloseScope(s Scope) { t.handles = t.handles[:s] }
 
-// Poll stops here while another thread holds a safepoint.
-func (t *Thread) Poll() { panic("not written") }
-
-// Blocking runs f, which may block, in a state in which the collector can run. It must not allocate Java objects
-// or touch references; it may read and write the elements of primitive arrays that are roots.
-func (t *Thread) Blocking(f func()) { panic("not written") }
-
 // Allocate returns a zeroed object of the given size with its class set, kept as a handle, or null if the heap is full.
 // For an array it sets the length too.
 func (t *Thread) Allocate(class *meta.Class, size uintptr, length int32) heap.Ref {
-	panic("not written")
+	object := t.world.Heap.Allocate(&t.buffer, size)
+	if object == heap.Null {
+		// The class may be one that nothing else keeps from being unloaded.
+		t.Keep(class.Mirror)
+		if object = t.collectAndAllocate(size); object == heap.Null {
+			return heap.Null
+		}
+	}
+	*heap.Field[heap.Addr](t.world.memory, object, heap.ClassOffset) = class.Addr
+	if class.IsArray() {
+		*heap.Field[int32](t.world.memory, object, heap.LengthOffset) = length
+	}
+	return t.Keep(object)
 }
 
-// Lock enters an object's monitor, and pushes the object on the lock stack.
-func (t *Thread) Lock(object heap.Ref) { panic("not written") }
+func (t *Thread) collectAndAllocate(size uintptr) (object heap.Ref) {
+	w := t.world
+	for {
+		epoch := w.Heap.Epoch()
+		if object = w.Heap.Allocate(&t.buffer, size); object != heap.Null {
+			return object
+		}
+		// Of the threads that run out together, only the first collects.
+		if t.stopWorldIf(func() bool { return w.Heap.Epoch() == epoch }, func() {
+			w.prepareCollection()
+			if w.Heap.MakeRoom(size) {
+				object = w.Heap.Allocate(&t.buffer, size)
+			}
+		}) {
+			return object
+		}
+	}
+}
 
-// Unlock exits an object's monitor and removes its topmost entry from the lock stack. It reports false,
-// and does nothing, if there is no such entry at depth base or above.
-func (t *Thread) Unlock(object heap.Ref, base uint32) bool { panic("not written") }
+// Collect runs a full collection.
+func (t *Thread) Collect() {
+	t.StopWorld(func() {
+		t.world.prepareCollection()
+		t.world.Heap.Collect()
+	})
+}
 
-// Locked returns the lock stack, in place.
-func (t *Thread) Locked() []heap.Ref { panic("not written") }
-
-// BeginBlocking starts the state that Blocking describes.
-func (t *Thread) BeginBlocking() { panic("not written") }
-
-// EndBlocking ends it, after any safepoint that is in progress. It may be called on another goroutine than
-// BeginBlocking was, which then owns the thread.
-func (t *Thread) EndBlocking() { panic("not written") }
+func (t *Thread) visitRoots(space *meta.Space, visit func(heap.Ref)) {
+	t.VisitRoots(space, visit)
+	for _, roots := range [][]heap.Ref{t.handles, t.Locked(), {t.Carrier, t.Current, t.ScopedValueCache}} {
+		for _, object := range roots {
+			visit(object)
+		}
+	}
+}

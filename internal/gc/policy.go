@@ -1,0 +1,103 @@
+package gc
+
+import "time"
+
+const (
+	// The nursery is how much is allocated between two collections. It stays small, and so in cache,
+	// while collections are cheap, and grows while they are not.
+	minNursery = 4 << 20
+	maxNursery = 64 << 20 // or the size of the old objects, if that is more
+
+	// Old objects may grow to this much, or to twice what the last full collection left, before the next.
+	minFullAt = 24 << 20
+	// Classes that can be unloaded may take this much more, or half the size of the old objects.
+	minMetadataAt = 16 << 20
+
+	// errorAllowance is what may be allocated after a failure, to make an OutOfMemoryError and handle it.
+	errorAllowance = 256 << 10
+	// stressFullEvery says how many of the collections under stress are full ones.
+	stressFullEvery = 8
+)
+
+// policy decides when to collect, and how thoroughly. Sizes are in bytes.
+type policy struct {
+	max       int64
+	live      int64 // of marked objects
+	allocated int64 // handed out since the last collection
+	budget    int64 // what allocated may reach
+	nursery   int64
+	fullAt    int64
+
+	metadata int64
+
+	stress, untilStress int
+	stressed            int
+
+	started, resumed, lastFull time.Time
+}
+
+func newPolicy(max int64, stress int) policy {
+	now := time.Now()
+	p := policy{max: max, nursery: minNursery, stress: stress, started: now, resumed: now}
+	p.afterFull()
+	p.plan(0)
+	return p
+}
+
+// limit is what live objects may take. The rest of max saves a program that has all but filled
+// the heap from collecting without end, and leaves room for the error.
+func (p *policy) limit() int64 { return p.max - p.max/64 }
+
+func (p *policy) fits(size uintptr) bool { return p.live+int64(size) <= p.limit() }
+
+// headroom returns how much the heap is expected to grow before the next full collection.
+func (p *policy) headroom() int64 { return max(p.fullAt-p.live, 0) + p.nursery }
+
+// plan sets the budget of the next cycle, which starts with an object of the given size.
+func (p *policy) plan(size uintptr) {
+	p.budget = max(min(p.nursery+int64(size), p.max-p.live), int64(size))
+	p.untilStress = p.stress
+}
+
+func (p *policy) planForError() {
+	p.budget = min(errorAllowance, p.max-p.live)
+	p.untilStress = p.stress
+}
+
+func (p *policy) nextKind() kind {
+	if p.stress != 0 {
+		if p.stressed++; p.stressed%stressFullEvery == 0 {
+			return fullCollection
+		}
+	}
+	if p.live >= p.fullAt || p.metadataIsDue() {
+		return fullCollection
+	}
+	return youngCollection
+}
+
+// afterYoung sizes the nursery so that young collections take a few percent of the time.
+func (p *policy) afterYoung(start time.Time) {
+	switch pause, running := time.Since(start), start.Sub(p.resumed); {
+	case pause > running/16:
+		p.nursery = min(2*p.nursery, max(maxNursery, p.live))
+	case pause < running/128:
+		p.nursery = max(p.nursery-p.nursery/8, minNursery)
+	}
+}
+
+func (p *policy) afterFull() {
+	p.fullAt = min(max(2*p.live, minFullAt), p.live+(p.max-p.live)*3/4)
+	p.metadata, p.lastFull = 0, time.Now()
+}
+
+// NoteMetadata counts bytes taken by classes that can be unloaded. Enough of them bring on a full collection.
+func (h *Heap) NoteMetadata(bytes int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.metadata += int64(bytes); h.metadataIsDue() {
+		h.budget = 0
+	}
+}
+
+func (p *policy) metadataIsDue() bool { return p.metadata >= max(minMetadataAt, p.live/2) }

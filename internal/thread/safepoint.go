@@ -1,0 +1,94 @@
+package thread
+
+import "sync/atomic"
+
+// A thread is either running, when it may touch objects, or blocking, when the collector may run. It publishes
+// a change of state and then reads World.stopping; a thread that stops the world sets that and then reads each
+// state. So at least one of the two sees the other.
+
+// Poll stops here while another thread holds a safepoint.
+func (t *Thread) Poll() {
+	if t.world.stopping.Load() {
+		t.pause()
+	}
+}
+
+// Blocking runs f, which may block, in a state in which the collector can run. It must not allocate Java objects
+// or touch references; it may read and write the elements of primitive arrays that are roots.
+func (t *Thread) Blocking(f func()) {
+	t.BeginBlocking()
+	f()
+	t.EndBlocking()
+}
+
+// BeginBlocking starts the state that Blocking describes.
+func (t *Thread) BeginBlocking() {
+	t.blocking.Store(true)
+	if t.world.stopping.Load() {
+		signal(t.world.arrivals)
+	}
+}
+
+// EndBlocking ends it, after any safepoint that is in progress. It may be called on another goroutine than
+// BeginBlocking was, which then owns the thread.
+func (t *Thread) EndBlocking() {
+	t.blocking.Store(false)
+	t.Poll()
+	t.hasRun = true
+}
+
+// pause waits for the end of a safepoint.
+func (t *Thread) pause() {
+	t.BeginBlocking()
+	t.world.safepoint.RLock()
+	t.blocking.Store(false)
+	t.hasRun = true
+	t.world.safepoint.RUnlock()
+}
+
+// signal leaves a token in a channel that has room for one.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Nudge makes the thread tick soon. Any goroutine may call it. It can be lost to the engine's own
+// counting, and then the budget runs out as usual.
+func (t *Thread) Nudge() { atomic.StoreInt32(&t.Budget, 0) }
+
+// StopWorld calls f while no other thread is running. f must not allocate Java objects or block.
+func (t *Thread) StopWorld(f func()) { t.stopWorldIf(func() bool { return true }, f) }
+
+// stopWorldIf is StopWorld, unless needed reports false once it is this thread's turn.
+func (t *Thread) stopWorldIf(needed func() bool, f func()) bool {
+	w := t.world
+	t.BeginBlocking()
+	w.safepoint.Lock()
+	defer func() {
+		w.stopping.Store(false)
+		t.blocking.Store(false)
+		t.hasRun = true
+		w.safepoint.Unlock()
+	}()
+	if !needed() {
+		return false
+	}
+	w.stopping.Store(true)
+	w.stopped = w.Threads(w.stopped[:0])
+	for _, other := range w.stopped {
+		if !other.blocking.Load() {
+			other.Nudge()
+		}
+	}
+	for _, other := range w.stopped {
+		for !spinUntil(other.blocking.Load) {
+			<-w.arrivals
+		}
+	}
+	// Threads may have come and gone meanwhile. Those that came have not run.
+	w.stopped = w.Threads(w.stopped[:0])
+	f()
+	return true
+}
