@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -86,6 +87,11 @@ func (b *ClassBlock) State() State { return State(atomic.LoadUint32(&b.state)) }
 // SetState publishes a new state.
 func (b *ClassBlock) SetState(s State) { atomic.StoreUint32(&b.state, uint32(s)) }
 
+// MarkLinked takes a class from Loaded to Linked, unless another thread has taken it that far or further.
+func (b *ClassBlock) MarkLinked() {
+	atomic.CompareAndSwapUint32(&b.state, uint32(Loaded), uint32(Linked))
+}
+
 // Class is a class, an interface, an array class or a primitive type.
 type Class struct {
 	*ClassBlock
@@ -108,13 +114,24 @@ type Class struct {
 	Hidden       bool
 	Unloadable   bool // false for the classes that live as long as the VM
 	HasFinalizer bool
+	HasDefaults  bool // whether it or a supertype is an interface that declares an instance method with a body
 
-	array    atomic.Pointer[Class]
-	resolved atomic.Pointer[[]atomic.Pointer[Resolved]]
+	Packing Packing // where a subclass's fields can go
+	// InitError is the cause that NoClassDefFoundError gets once the class has Failed, or null.
+	InitError heap.Ref
 
-	mu          sync.Mutex // guards kept and polymorphic; never held across anything that blocks
+	nest        atomic.Pointer[Nest]
+	supertypes  atomic.Pointer[[]*Class]
+	fieldIndex  atomic.Pointer[memberIndex]
+	methodIndex atomic.Pointer[memberIndex]
+	array       atomic.Pointer[Class]
+	resolved    atomic.Pointer[[]atomic.Pointer[Resolved]]
+
+	mu          sync.Mutex // guards the next four; never held across anything that blocks
 	kept        []heap.Ref
 	polymorphic []*Method
+	selectors   map[*Method]*Selector
+	sites       map[Site]*Resolved
 
 	lookupMu    sync.Mutex
 	lookupCount int
@@ -133,6 +150,24 @@ func (c *Class) IsInterface() bool { return c.Flags&classfile.AccInterface != 0 
 
 // Array returns the class of arrays of c, or nil if nothing has asked for it yet.
 func (c *Class) Array() *Class { return c.array.Load() }
+
+// SetArray publishes the class of arrays of c.
+func (c *Class) SetArray(array *Class) { c.array.Store(array) }
+
+// Nest is the outcome of determining a class's nest host (JVMS §5.4.4).
+type Nest struct {
+	Host  *Class
+	Fault string // why the class is its own host though it claims another, or ""
+}
+
+// Nest returns the class's nest, or nil if that has not been determined yet.
+func (c *Class) Nest() *Nest { return c.nest.Load() }
+
+// SetNest records the class's nest unless another thread has. It returns the one that counts.
+func (c *Class) SetNest(n *Nest) *Nest {
+	c.nest.CompareAndSwap(nil, n)
+	return c.nest.Load()
+}
 
 // Module returns the module that c is in.
 func (c *Class) Module() *Module { return c.Package.Module() }
@@ -165,33 +200,35 @@ func (c *Class) IsSubtypeOf(target *Class) bool {
 	case target.IsArray():
 		return c.IsArray() && c.Component.IsSubtypeOf(target.Component)
 	case target.IsInterface():
-		for _, i := range c.Interfaces {
-			if i.IsSubtypeOf(target) {
-				return true
-			}
-		}
+		return slices.Contains(c.Superinterfaces(), target)
 	}
 	return c.Super != nil && c.Super.IsSubtypeOf(target)
 }
 
-// DeclaredField returns the field of c that has the name and, unless that is empty, the descriptor; or nil.
-func (c *Class) DeclaredField(name, descriptor string) *Field {
-	for i := range c.Fields {
-		if f := &c.Fields[i]; f.Name == name && (descriptor == "" || f.Descriptor == descriptor) {
-			return f
-		}
+// Superinterfaces returns each direct and indirect superinterface once: the superclass's first, and any
+// interface after those that it extends. The caller must not change the list.
+func (c *Class) Superinterfaces() []*Class {
+	if known := c.supertypes.Load(); known != nil {
+		return *known
 	}
-	return nil
-}
-
-// DeclaredMethod returns the method of c that has the name and descriptor, or nil.
-func (c *Class) DeclaredMethod(name, descriptor string) *Method {
-	for i := range c.Methods {
-		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
-			return m
-		}
+	var all []*Class
+	if c.Super != nil {
+		all = slices.Clip(c.Super.Superinterfaces())
 	}
-	return nil
+	if len(c.Interfaces) > 0 {
+		all = append(make([]*Class, 0, len(all)+2*len(c.Interfaces)), all...)
+		for _, direct := range c.Interfaces {
+			all = append(append(all, direct.Superinterfaces()...), direct)
+		}
+		seen := make(map[*Class]bool)
+		all = slices.DeleteFunc(all, func(i *Class) bool {
+			repeated := seen[i]
+			seen[i] = true
+			return repeated
+		})
+	}
+	c.supertypes.Store(&all)
+	return all
 }
 
 // methodAt returns the method that a block's Index names. Instances of signature-polymorphic methods

@@ -19,8 +19,9 @@ type Loader struct {
 	// Reflective is true of the loaders of the accessors that core reflection generates, which are exempt from checks.
 	Reflective bool
 
-	Index   int32  // among the VM's loaders
-	Name    string // as messages give it: 'app', or com.example.Loader @1b6d3586
+	Index   int32   // among the VM's loaders
+	Name    string  // as messages give it: 'app', or com.example.Loader @1b6d3586
+	Parent  *Loader // nil for the boot loader
 	Unnamed *Module
 }
 
@@ -31,7 +32,7 @@ type Module struct {
 	Version, Location string
 	Loader            *Loader
 	Open              bool
-	Index             int32 // among the VM's modules
+	Index             int32 // of a named module, among the VM's
 }
 
 // IsNamed reports whether m is a named module.

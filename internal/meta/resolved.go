@@ -2,6 +2,7 @@ package meta
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"jvm.example/jvm/internal/heap"
 )
@@ -11,9 +12,10 @@ type Resolved struct {
 	Class    *Class // of a class entry; of a member entry, the class that it names
 	Field    *Field
 	Method   *Method
+	Adapter  bool     // whether Method is not the one named, but the adapter of a signature-polymorphic or dynamic call
 	Appendix heap.Ref // of a signature-polymorphic call: the argument that its adapter, Method, takes last
 	Value    uint64   // of a loadable constant: its bits, as a frame holds them
-	Err      error    // a failure, which stays
+	Err      error    // of a class, a constant or a call site: a failure, which stays
 }
 
 // Resolved returns what the constant pool entry has resolved to, or nil if it has not been resolved yet.
@@ -35,12 +37,72 @@ func (c *Class) SetResolved(index uint16, r *Resolved) *Resolved {
 	return entry.Load()
 }
 
+// Site names an invokedynamic instruction, each of which is linked on its own (JVMS §5.4.3.6).
+type Site struct {
+	Method *Method
+	BCI    int
+}
+
+// Resolved returns what the site has been linked to, or nil if it has not been linked yet.
+func (s Site) Resolved() *Resolved {
+	c := s.Method.Class
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.sites[s]
+}
+
+// SetResolved records the outcome for the site unless another thread has. It returns the one that counts.
+func (s Site) SetResolved(r *Resolved) *Resolved {
+	c := s.Method.Class
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if first := c.sites[s]; first != nil {
+		return first
+	}
+	if c.sites == nil {
+		c.sites = map[Site]*Resolved{}
+	}
+	c.sites[s] = r
+	return r
+}
+
 // Selector names an interface method as called through one interface, which the receiver must implement.
 // Its Addr is the key under which a class's lookup table holds the selected method.
 type Selector struct {
 	Addr      heap.Addr
 	Interface *Class
 	Method    *Method
+}
+
+// selectorBlock is what lies at a Selector's Addr.
+type selectorBlock struct{ via, method heap.Addr }
+
+// Selector returns the one selector for a method as called through an interface.
+func (s *Space) Selector(via *Class, m *Method) (*Selector, error) {
+	via.mu.Lock()
+	defer via.mu.Unlock()
+	if known := via.selectors[m]; known != nil {
+		return known, nil
+	}
+	addr, err := s.Allocate(via, unsafe.Sizeof(selectorBlock{}))
+	if err != nil {
+		return nil, err
+	}
+	*heap.At[selectorBlock](s.Memory, addr) = selectorBlock{via.Addr, m.Addr}
+	if via.selectors == nil {
+		via.selectors = map[*Method]*Selector{}
+	}
+	via.selectors[m] = &Selector{addr, via, m}
+	return via.selectors[m], nil
+}
+
+// SelectorAt returns the selector whose Addr is a.
+func (s *Space) SelectorAt(a heap.Addr) *Selector {
+	block := heap.At[selectorBlock](s.Memory, a)
+	via, m := s.ClassAt(block.via), s.MethodAt(block.method)
+	via.mu.Lock()
+	defer via.mu.Unlock()
+	return via.selectors[m]
 }
 
 // CallKind says how a call finds the method to run.

@@ -1,0 +1,244 @@
+package classload
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"jvm.example/jvm/internal/bytecode"
+	"jvm.example/jvm/internal/classfile"
+	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/meta"
+)
+
+// Definition is a request to derive a class from a class file.
+type Definition struct {
+	Loader *meta.Loader
+	Name   string // what the class must be called, or "" for whatever the file says
+	Data   []byte // which must never change afterwards
+	Source string // for the log
+
+	ProtectionDomain, ClassData heap.Ref
+
+	// A Hidden class is named after Name and entered in no loader's table. Unless it is Strong,
+	// it can be unloaded while its loader lives. It joins the nest of NestHost, if there is one.
+	Hidden, Strong bool
+	NestHost       *meta.Class
+
+	found   bool // by the boot loader itself, so that whichever thread defines it first serves all
+	trusted bool // not to need format checks
+}
+
+// firstMajor is what a feature release adds to its number to get its class-file version.
+const firstMajor = 44
+
+// Define derives a class from a class file (JVMS §5.3.5).
+func (r *Registry) Define(rt Runtime, d *Definition) (*meta.Class, error) {
+	if !d.Loader.Parallel {
+		rt.Lock(d.Loader.Object)
+		defer rt.Unlock(d.Loader.Object, 0)
+	}
+	file, err := r.parse(d)
+	if err != nil {
+		return nil, err
+	}
+	c := &meta.Class{
+		Name: file.Name, File: file, Flags: file.Flags, Type: bytecode.TReference, Loader: d.Loader,
+		Hidden: d.Hidden, Unloadable: !d.Loader.Permanent || d.Hidden && !d.Strong,
+	}
+	if d.Hidden {
+		c.Name = cmp.Or(d.Name, c.Name) + r.hiddenSuffix()
+	}
+	c.Package = r.packageOf(c, d.Source)
+	if err := r.loadSupertypes(rt, c); err != nil {
+		return nil, err
+	}
+	if !d.Hidden {
+		b := binding{d.Loader, c.Name}
+		r.claim(rt, b)
+		defer r.release(b)
+		if earlier := r.Loaded(d.Loader, c.Name); earlier != nil && d.found {
+			return earlier, nil
+		} else if earlier != nil {
+			return nil, duplicate(d.Loader, earlier)
+		}
+	}
+	if err := r.create(rt, c, d); err != nil {
+		return nil, err
+	}
+	r.log(c, d.Source)
+	return c, nil
+}
+
+func (r *Registry) parse(d *Definition) (*classfile.File, error) {
+	file, err := classfile.ParseNamed(d.Name, d.Data)
+	if err != nil {
+		return nil, err
+	}
+	check := file.Check
+	// The JDK's hidden classes in the boot loader are the code that it generates for method handles.
+	if d.trusted || d.Hidden && d.Loader == r.Boot {
+		check = file.CheckVersion
+	}
+	if err := check(uint16(firstMajor+r.Feature), r.Preview); err != nil {
+		return nil, err
+	}
+	switch {
+	case d.Hidden:
+	case d.Name != "" && d.Name != file.Name:
+		first, second := file.Name, d.Name
+		if r.Feature >= 21 {
+			first, second = second, first
+		}
+		return nil, meta.Errorf(meta.NoClassDefFoundError, "%s (wrong name: %s)", first, second)
+	case !d.Loader.Privileged && strings.HasPrefix(file.Name, "java/"):
+		return nil, meta.Errorf(meta.SecurityException, "Prohibited package name: %s", dotted(meta.PackageName(file.Name)))
+	}
+	return file, nil
+}
+
+// hiddenSuffix returns what makes the name of a hidden class unique. It looks like the address that HotSpot uses.
+func (r *Registry) hiddenSuffix() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.hidden++
+	return fmt.Sprintf("+0x%016x", 0x7f00_0000_0000+r.hidden<<10)
+}
+
+// create lays a class out, gives it a mirror and makes it known.
+func (r *Registry) create(rt Runtime, c *meta.Class, d *Definition) error {
+	if err := r.layOut(c); err != nil {
+		return err
+	}
+	if err := r.adopt(rt, c, d.ProtectionDomain, d.ClassData); err != nil {
+		return err
+	}
+	if !d.Hidden {
+		return r.record(rt, d.Loader, c)
+	}
+	host := cmp.Or(d.NestHost, c)
+	c.SetNest(&meta.Nest{Host: host})
+	if host.Unloadable {
+		c.Keep(r.space.Memory, host.Mirror)
+	}
+	if d.Strong && c.Unloadable {
+		return rt.Retain(d.Loader, c)
+	}
+	return nil
+}
+
+func (r *Registry) log(c *meta.Class, source string) {
+	if r.Log == nil {
+		return
+	}
+	if source == "" && c.Module().IsNamed() {
+		source = "jrt:/" + c.Module().Name
+	}
+	uptime := time.Since(r.started).Seconds()
+	_, _ = fmt.Fprintf(r.Log, "[%.3fs][info][class,load] %s source: %s\n", uptime, c.JavaName(), cmp.Or(source, "__JVM_DefineClass__"))
+}
+
+// derivation is a class whose supertypes a thread is loading. To meet it again meanwhile is to have gone in a circle.
+type derivation struct {
+	thread Runtime
+	binding
+}
+
+// loadSupertypes resolves and checks the superinterfaces and the superclass, in HotSpot's order.
+func (r *Registry) loadSupertypes(rt Runtime, c *meta.Class) (err error) {
+	c.Interfaces = make([]*meta.Class, len(c.File.Interfaces))
+	for n, name := range c.File.Interfaces {
+		i, err := r.loadSupertype(rt, c, name)
+		if err != nil {
+			return err
+		}
+		if !i.IsInterface() {
+			return meta.Errorf(meta.IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)",
+				c.JavaName(), i.JavaName(), Place(i))
+		}
+		c.Interfaces[n] = i
+	}
+	if c.File.Super == "" {
+		return nil
+	}
+	if c.Super, err = r.loadSupertype(rt, c, c.File.Super); err != nil {
+		return err
+	}
+	switch {
+	case c.Super.IsInterface():
+		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s has interface %s as super class", c.JavaName(), c.Super.JavaName())
+	case c.Super.Flags.IsFinal():
+		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c.JavaName(), c.Super.JavaName())
+	}
+	err = r.checkSupertype(c, c.Super)
+	for n := len(c.Interfaces) - 1; n >= 0 && err == nil; n-- {
+		err = r.checkSupertype(c, c.Interfaces[n])
+	}
+	return err
+}
+
+func (r *Registry) loadSupertype(rt Runtime, c *meta.Class, name string) (*meta.Class, error) {
+	if super := r.Loaded(c.Loader, name); super != nil {
+		return super, nil
+	}
+	key := derivation{rt, binding{c.Loader, c.Name}}
+	if !r.setDeriving(key, true) {
+		return nil, meta.Throw(meta.ClassCircularityError, c.Name)
+	}
+	defer r.setDeriving(key, false)
+	return rt.LoadClass(c.Loader, name)
+}
+
+// setDeriving reports whether it changed anything.
+func (r *Registry) setDeriving(key derivation, on bool) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	was := r.deriving[key]
+	if on {
+		r.deriving[key] = true
+	} else {
+		delete(r.deriving, key)
+	}
+	return was != on
+}
+
+// checkSupertype makes sure that a direct supertype permits c, and that c can access it.
+func (r *Registry) checkSupertype(c, super *meta.Class) error {
+	if !permits(super, c) {
+		relation := "inherit from sealed class"
+		if c.IsInterface() {
+			relation = "extend sealed interface"
+		} else if super.IsInterface() {
+			relation = "implement sealed interface"
+		}
+		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s cannot %s %s", c.JavaName(), relation, super.JavaName())
+	}
+	ok, reason := r.CanAccess(c, super)
+	switch {
+	case ok:
+		return nil
+	case reason != "" && super.IsInterface():
+		return meta.Throw(meta.IllegalAccessError, "superinterface check failed: "+reason)
+	case reason != "":
+		return meta.Throw(meta.IllegalAccessError, "superclass access check failed: "+reason)
+	}
+	relation := "superclass"
+	if super.IsInterface() {
+		relation = "superinterface"
+	} else if super.Flags.IsAbstract() {
+		relation = "abstract superclass"
+	}
+	return meta.Errorf(meta.IllegalAccessError, "class %s cannot access its %s %s (%s)", c.JavaName(), relation, super.JavaName(), Places(c, super))
+}
+
+// permits reports whether super, if it is sealed, names c as a subclass (JVMS §5.3.5).
+func permits(super, c *meta.Class) bool {
+	if c.Loader.Object == heap.Null && c.Module().IsNamed() && !c.Hidden {
+		return true // the JDK's own classes agree with each other
+	}
+	permitted := super.File.PermittedSubclasses()
+	return permitted == nil || c.Module() == super.Module() && (c.Flags.IsPublic() || c.Package == super.Package) &&
+		slices.ContainsFunc(permitted, func(index uint16) bool { return super.File.Pool.Class(index) == c.Name })
+}
