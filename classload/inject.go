@@ -26,6 +26,8 @@ func injected(file *classfile.File) []classfile.Member {
 		fields = append(fields, field("vmmodule", number), field("vmnext", reference))
 	case "java/lang/invoke/MemberName":
 		fields = append(fields, field("vmtarget", number), field("vmindex", number))
+	case "java/lang/invoke/ResolvedMethodName":
+		fields = append(fields, field("vmtarget", number), field("vmholder", reference))
 	}
 	return slices.DeleteFunc(fields, func(f classfile.Member) bool {
 		return slices.ContainsFunc(file.Fields, func(declared classfile.Member) bool { return declared.Name == f.Name })

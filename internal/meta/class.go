@@ -122,6 +122,7 @@ type Class struct {
 
 	nest        atomic.Pointer[Nest]
 	supertypes  atomic.Pointer[[]*Class]
+	bootstraps  atomic.Pointer[[]classfile.BootstrapMethod]
 	fieldIndex  atomic.Pointer[memberIndex]
 	methodIndex atomic.Pointer[memberIndex]
 	array       atomic.Pointer[Class]

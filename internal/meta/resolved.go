@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
 )
 
@@ -35,6 +36,15 @@ func (c *Class) SetResolved(index uint16, r *Resolved) *Resolved {
 	entry := &(*c.resolved.Load())[index]
 	entry.CompareAndSwap(nil, r)
 	return entry.Load()
+}
+
+// BootstrapMethod returns a row of the class's BootstrapMethods attribute, which it decodes once.
+func (c *Class) BootstrapMethod(number uint16) classfile.BootstrapMethod {
+	if c.bootstraps.Load() == nil {
+		table := c.File.BootstrapMethods()
+		c.bootstraps.Store(&table)
+	}
+	return (*c.bootstraps.Load())[number]
 }
 
 // Site names an invokedynamic instruction, each of which is linked on its own (JVMS §5.4.3.6).

@@ -23,7 +23,8 @@ type Config struct {
 	StackSize int64 // -Xss, in bytes
 	GCStress  int   // collect at every n-th allocation; 0 for never
 
-	BootClassPath   []string // -Xbootclasspath/a
+	BootClassPath   []string            // -Xbootclasspath/a
+	PatchModules    map[string][]string // --patch-module: folders and jars, by module
 	EnablePreview   bool
 	NoVerify        bool
 	NoIntrinsics    bool      // run the library's own code wherever it has any
