@@ -78,9 +78,11 @@ func (r *Registry) parse(d *Definition) (*classfile.File, error) {
 		return nil, err
 	}
 	check := file.Check
-	// The JDK's hidden classes in the boot loader are the code that it generates for method handles.
-	if d.trusted || d.Hidden && d.Loader == r.Boot {
+	switch {
+	case d.trusted || d.Hidden && d.Loader == r.Boot: // the latter is code that the JDK generates
 		check = file.CheckVersion
+	case d.Loader.Permanent:
+		check = file.CheckAnyNames
 	}
 	if err := check(uint16(firstMajor+r.Feature), r.Preview); err != nil {
 		return nil, err

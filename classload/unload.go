@@ -14,10 +14,10 @@ import (
 
 // roots is what the collector needs to know of the registry.
 type roots struct {
-	permanent  []heap.Ref
-	recent     []heap.Ref // all that were added since the last collection
-	unloadable []*meta.Class
-	unloaded   int64
+	permanent         []heap.Ref
+	recent            []heap.Ref // all that were added since the last collection
+	unloadable        []*meta.Class
+	defined, unloaded int64 // how many, but for arrays and primitive types
 }
 
 func (s *roots) add(object heap.Ref, permanent bool) {
@@ -36,6 +36,9 @@ func (r *Registry) adopt(rt Runtime, c *meta.Class, protectionDomain, classData 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.roots.add(c.Mirror, !c.Unloadable)
+	if c.File != nil && c.Mirror != heap.Null {
+		r.roots.defined++
+	}
 	if c.Unloadable {
 		r.roots.unloadable = append(r.roots.unloadable, c) // without a mirror too, so that its metadata is freed
 	}
@@ -54,11 +57,11 @@ func (r *Registry) MakeEarlyMirrors(rt Runtime) error {
 	return nil
 }
 
-// Unloaded returns how many classes have been unloaded.
-func (r *Registry) Unloaded() int64 {
+// Counts returns how many classes and interfaces have ever been defined, and how many of those unloaded.
+func (r *Registry) Counts() (defined, unloaded int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.roots.unloaded
+	return r.roots.defined, r.roots.unloaded
 }
 
 // VisitRoots visits the objects that the registry keeps alive. The world must be stopped.
@@ -89,7 +92,11 @@ func (r *Registry) Sweep(full bool, isLive func(heap.Ref) bool) (dead []*meta.Cl
 		}
 		return false
 	})
-	r.roots.unloaded += int64(len(dead))
+	for _, c := range dead {
+		if c.File != nil && c.Mirror != heap.Null {
+			r.roots.unloaded++
+		}
+	}
 
 	gone := map[*meta.Loader]bool{}
 	for d := range r.loaders.all {

@@ -73,6 +73,9 @@ func (vm *VM) BootLoader() *meta.Loader { return vm.Registry.Boot }
 // Primitive returns the class of a primitive type or of void.
 func (vm *VM) Primitive(t bytecode.BasicType) *meta.Class { return vm.Registry.Primitive(t) }
 
+// ClassCounts returns how many classes and interfaces have ever been defined, and how many of those unloaded.
+func (vm *VM) ClassCounts() (loaded, unloaded int64) { return vm.Registry.Counts() }
+
 // visitClassRoots visits the mirrors, loaders and modules that are roots. The world is stopped.
 func (vm *VM) visitClassRoots(full bool, visit func(heap.Ref)) { vm.Registry.VisitRoots(full, visit) }
 
