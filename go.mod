@@ -8,4 +8,5 @@ require (
 	github.com/spf13/pflag v1.0.9 // indirect
 	golang.org/x/arch v0.34.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
+	modernc.org/memory v1.13.2 // indirect
 )

@@ -1,0 +1,61 @@
+package lang
+
+import (
+	"math"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"jvm.example/jvm/internal/vm"
+)
+
+// Memory returns how many bytes of memory the process may use: the machine's, or its container's limit.
+func Memory() int64 {
+	memory, _ := machineMemory()
+	return min(memory, cgroupLimit())
+}
+
+func machineMemory() (memory, swap int64) {
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // it fails only for a bad pointer
+	return int64(info.Totalram) * int64(info.Unit), int64(info.Totalswap) * int64(info.Unit)
+}
+
+// cgroupLimit returns the lowest limit on the memory of the process's control group and of those above it.
+func cgroupLimit() int64 {
+	limit := int64(math.MaxInt64)
+	groups, _ := os.ReadFile("/proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controllers, group, _ := strings.Cut(line, ":")
+		root, file := "/sys/fs/cgroup", "memory.max"
+		if controllers == "memory" { // version 1
+			root, file = "/sys/fs/cgroup/memory", "memory.limit_in_bytes"
+		} else if controllers != "" {
+			continue
+		}
+		for group = path.Clean("/" + group); ; group = path.Dir(group) {
+			text, _ := os.ReadFile(path.Join(root, group, file))
+			if n, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err == nil {
+				limit = min(limit, n)
+			}
+			if group == "/" {
+				break
+			}
+		}
+	}
+	return limit
+}
+
+func cgroupNatives() []vm.Native {
+	memory, swap := machineMemory()
+	return []vm.Native{
+		{Method: "isUseContainerSupport", Func: vm.Returns(vm.Bool(true))},
+		{Method: "isContainerized0", Func: vm.Returns(vm.Bool(Memory() < memory))},
+		{Method: "getTotalMemorySize0", Func: vm.Returns(vm.Long(memory))},
+		{Method: "getTotalSwapSize0", Func: vm.Returns(vm.Long(swap))},
+	}
+}
