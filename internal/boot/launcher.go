@@ -50,7 +50,7 @@ func mainForm(t *vm.Thread) (static, takesArguments bool) {
 		return isStaticMain.Get(t, heap.Null), !noArgMain.Get(t, heap.Null)
 	case mainType.Exists(t):
 		bits := mainType.Get(t, heap.Null)
-		return bits&1 == 0, bits&2 == 0
+		return bits&2 == 0, bits&1 == 0
 	}
 	return true, true
 }
