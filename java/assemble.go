@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -59,6 +60,7 @@ func assemble(o Options) (*vm.VM, error) {
 		StackSize:     cmp.Or(o.StackSize, defaultStackSize),
 		GCStress:      o.GCStress,
 		BootClassPath: o.BootClassPath,
+		PatchModules:  o.patches(),
 		EnablePreview: o.EnablePreview,
 		NoVerify:      o.NoVerify,
 		NoIntrinsics:  o.NoIntrinsics,
@@ -71,6 +73,17 @@ func assemble(o Options) (*vm.VM, error) {
 		config.ClassLog = os.Stdout
 	}
 	return engine.newVM(config, o.Mode)
+}
+
+// patches reads the properties in which the module system finds --patch-module, since the boot loader must follow them too.
+func (o *Options) patches() map[string][]string {
+	patches := map[string][]string{}
+	for key, value := range o.Properties {
+		if module, paths, ok := strings.Cut(value, "="); ok && strings.HasPrefix(key, "jdk.module.patch.") {
+			patches[module] = filepath.SplitList(paths)
+		}
+	}
+	return patches
 }
 
 func (o *Options) maxHeap() int64 {

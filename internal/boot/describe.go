@@ -33,11 +33,19 @@ func describe(t *vm.Thread, err error) string {
 		part := heading(t.ClassOf(e).JavaName(), t.Text(throwableMessage.Get(t, e)))
 		positions, _ := t.Backtrace(throwableBacktrace.Get(t, e))
 		for _, p := range positions {
-			part += fmt.Sprintf("\tat %s\n", p)
+			part += "\tat " + frame(p) + "\n"
 		}
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "Caused by: ")
+}
+
+func frame(p vm.Position) string {
+	class, place := p.Method.Class, "Native Method"
+	if code := p.Method.Body().Code; code != nil {
+		place = fmt.Sprintf("%s:%d", class.File.SourceFile(), class.File.Line(code, p.BCI))
+	}
+	return fmt.Sprintf("%s.%s(%s)", class.JavaName(), p.Method.Name, place)
 }
 
 func heading(class, message string) string {

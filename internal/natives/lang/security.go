@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"jvm.example/jvm/internal/heap"
-	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -77,22 +77,11 @@ func stackContext(t *vm.Thread) (heap.Ref, error) {
 func classContext(t *vm.Thread, _ heap.Ref) (heap.Ref, error) {
 	var mirrors []heap.Ref
 	for a := range t.Walk(t.Space) {
-		if !a.Method.Flags.IsNative() && !isCallMachinery(a.Method) {
+		if !a.Method.Flags.IsNative() && !reflect.IsPlumbing(a.Method) {
 			mirrors = append(mirrors, a.Method.Class.Mirror)
 		}
 	}
 	return vm.NewArrayFrom(t, "java/lang/Class", mirrors, itself)
-}
-
-// isCallMachinery reports whether a method only passes on a call made by reflection or through a method handle.
-func isCallMachinery(m *meta.Method) bool {
-	for c := m.Class; c != nil; c = c.Super {
-		if c.Name == "jdk/internal/reflect/MethodAccessorImpl" {
-			return true
-		}
-	}
-	return m.Name == "invoke" && m.Class.Name == "java/lang/reflect/Method" ||
-		m.HasJDKAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;")
 }
 
 // latestUserDefinedLoader returns the loader of the topmost frame that is not the JDK's own, or null.

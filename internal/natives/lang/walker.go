@@ -4,6 +4,7 @@ import (
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/natives/invoke"
+	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/vm"
 	"jvm.example/jvm/zerostack"
 )
@@ -128,7 +129,7 @@ func (w *walk) fill(t *vm.Thread, frames heap.Ref, index, limit int32) (int32, e
 		if a.Method.Body().Hidden && w.mode&(showHidden|callerClass) != showHidden {
 			continue
 		}
-		if w.mode&callerClass != 0 && index == first && isCallerSensitive(a.Method) {
+		if w.mode&callerClass != 0 && index == first && reflect.IsCallerSensitive(a.Method) {
 			return 0, meta.Errorf(meta.UnsupportedOperationException,
 				"StackWalker::getCallerClass called from @CallerSensitive '%s' method", vm.Signature(a.Method))
 		}
@@ -138,10 +139,6 @@ func (w *walk) fill(t *vm.Thread, frames heap.Ref, index, limit int32) (int32, e
 		index++
 	}
 	return index, nil
-}
-
-func isCallerSensitive(m *meta.Method) bool {
-	return m.HasJDKAnnotation("Ljdk/internal/reflect/CallerSensitive;")
 }
 
 func describeByMemberName(t *vm.Thread, mode int64, frames heap.Ref, index int, a zerostack.Activation) error {
@@ -160,7 +157,7 @@ func describeByResolvedName(t *vm.Thread, mode int64, frames heap.Ref, index int
 	if m.Body().Hidden {
 		flags |= flagHidden
 	}
-	if isCallerSensitive(m) {
+	if reflect.IsCallerSensitive(m) {
 		flags |= flagCallerSensitive
 	}
 	frameFlags.Set(t, frame, flags)
@@ -185,7 +182,7 @@ func describeByResolvedName(t *vm.Thread, mode int64, frames heap.Ref, index int
 
 func methodOfFrame(t *vm.Thread, frame heap.Ref) *meta.Method {
 	if frameMemberName.Exists(t) {
-		return t.MethodAt(*heap.Field[heap.Addr](t.Memory, frameMemberName.Get(t, frame), uintptr(t.Offsets.VMTarget)))
+		return invoke.TargetOf(t, frameMemberName.Get(t, frame))
 	}
 	return t.MethodAt(heap.Addr(resolvedMethod.Get(t, frameTarget.Get(t, frame))))
 }

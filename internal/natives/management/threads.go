@@ -6,6 +6,7 @@ import (
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/natives/lang"
+	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -114,9 +115,9 @@ func newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (
 	}
 	for _, build := range []func() (heap.Ref, error){
 		func() (heap.Ref, error) { return lang.StackTrace(t, info.Frames) },
-		func() (heap.Ref, error) { return objects(t, monitors) },
+		func() (heap.Ref, error) { return reflect.NewObjects(t, monitors...) },
 		func() (heap.Ref, error) { return vm.NewPrimitives(t, bytecode.TInt, depths) },
-		func() (heap.Ref, error) { return objects(t, synchronizers) },
+		func() (heap.Ref, error) { return reflect.NewObjects(t, synchronizers...) },
 	} {
 		array, err := build()
 		if err != nil {
@@ -125,10 +126,6 @@ func newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (
 		args = append(args, vm.Object(array))
 	}
 	return newInfo.New(t, args...)
-}
-
-func objects(t *vm.Thread, items []heap.Ref) (heap.Ref, error) {
-	return vm.NewArrayFrom(t, "java/lang/Object", items, func(item heap.Ref) (heap.Ref, error) { return item, nil })
 }
 
 func findDeadlocked(waiting int32) vm.Func {

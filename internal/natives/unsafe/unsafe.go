@@ -11,6 +11,8 @@ import (
 
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/natives/loading"
+	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -43,6 +45,7 @@ func (l *Library) Natives(class string) []vm.Native {
 		{Method: "staticFieldBase0", Func: vm.Func2(staticFieldBase)},
 
 		{Method: "allocateInstance", Func: vm.Func2(allocateInstance)},
+		{Method: "defineClass0", Func: vm.Func7(defineClass)},
 		{Method: "ensureClassInitialized0", Func: vm.Void2(ensureClassInitialized)},
 		{Method: "shouldBeInitialized0", Func: vm.Func2(shouldBeInitialized)},
 		{Method: "throwException", Func: vm.Void2(throwException)},
@@ -50,14 +53,9 @@ func (l *Library) Natives(class string) []vm.Native {
 	})
 }
 
-var (
-	fieldClass = &vm.RefField{Class: "java/lang/reflect/Field", Name: "clazz"}
-	fieldSlot  = &vm.Field[int32]{Class: "java/lang/reflect/Field", Name: "slot"}
-)
-
 // reflected returns the field that a java.lang.reflect.Field stands for, which must be static or not as given.
 func reflected(t *vm.Thread, object heap.Ref, static bool) (*meta.Field, error) {
-	field := &t.ClassOfMirror(fieldClass.Get(t, object)).Fields[fieldSlot.Get(t, object)]
+	field := reflect.FieldOf(t, object)
 	if field.Flags.IsStatic() != static {
 		return field, meta.Throw(meta.IllegalArgumentException, "")
 	}
@@ -114,6 +112,10 @@ func allocateInstance(t *vm.Thread, _, mirror heap.Ref) (heap.Ref, error) {
 	default:
 		return t.NewObject(class)
 	}
+}
+
+func defineClass(t *vm.Thread, _, name, data heap.Ref, offset, length int32, loader, domain heap.Ref) (heap.Ref, error) {
+	return loading.DefineFromArray(t, loader, name, data, offset, length, domain, heap.Null)
 }
 
 func ensureClassInitialized(t *vm.Thread, _, mirror heap.Ref) error {

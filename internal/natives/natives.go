@@ -1,0 +1,39 @@
+package natives
+
+import (
+	"jvm.example/jvm/internal/natives/invoke"
+	"jvm.example/jvm/internal/natives/io"
+	"jvm.example/jvm/internal/natives/lang"
+	"jvm.example/jvm/internal/natives/loading"
+	"jvm.example/jvm/internal/natives/management"
+	"jvm.example/jvm/internal/natives/nio"
+	"jvm.example/jvm/internal/natives/reflect"
+	"jvm.example/jvm/internal/natives/strictmath"
+	"jvm.example/jvm/internal/natives/threads"
+	"jvm.example/jvm/internal/natives/unsafe"
+	"jvm.example/jvm/internal/natives/zip"
+	"jvm.example/jvm/internal/vm"
+)
+
+// Config is what the natives are told about the VM's options.
+type Config struct {
+	lang.Config
+	Signals bool // Java code may handle the process's signals
+}
+
+// All returns the libraries for one VM.
+func All(config Config) []vm.Library {
+	return []vm.Library{
+		lang.New(config.Config),
+		unsafe.New(),
+		threads.New(),
+		loading.New(),
+		reflect.New(),
+		invoke.New(),
+		io.New(),
+		nio.New(),
+		zip.New(),
+		strictmath.New(),
+		management.New(management.Config{Arguments: config.Arguments, Processors: config.Processors}),
+	}
+}
