@@ -18,7 +18,7 @@ import (
 func runWithChecks(t *thread.Block, base unsafe.Pointer, env *environment) {
 	var fp, locals, sp, bcp unsafe.Pointer
 	var callee heap.Addr
-	var op bytecode.Op
+	var op uint
 	{
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
 		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
@@ -27,7 +27,7 @@ func runWithChecks(t *thread.Block, base unsafe.Pointer, env *environment) {
 			goto enter
 		}
 		if t.Resume == thread.ResumeExecute {
-			op = t.Op
+			op = uint(t.Op)
 			goto execute
 		}
 		goto dispatch
@@ -326,8 +326,8 @@ execute:
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(component)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == component {
 							result2 = uint32(entry >> 32)
@@ -666,7 +666,7 @@ execute:
 				high -= shift
 			}
 			ulp := absY / float64(int64(divisor))
-			result = math.Copysign(float64(int64(remainder))*ulp, x)
+			result = math.Float64frombits(math.Float64bits(float64(int64(remainder))*ulp) | math.Float64bits(x)>>63<<63)
 		}
 	done3:
 		v3 := float32(result)
@@ -705,7 +705,7 @@ execute:
 				high -= shift
 			}
 			ulp := absY / float64(int64(divisor))
-			result = math.Copysign(float64(int64(remainder))*ulp, x)
+			result = math.Float64frombits(math.Float64bits(float64(int64(remainder))*ulp) | math.Float64bits(x)>>63<<63)
 		}
 	done4:
 		v3 := float64(result)
@@ -1129,7 +1129,7 @@ execute:
 		if v == heap.Null {
 			goto nullPointer
 		}
-		if (*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Kind == meta.Plain || t.LockDepth <= (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase || *(*heap.Ref)(unsafe.Add(unsafe.Add(nil, t.Locks), int(t.LockDepth-1)*heap.RefSize)) != v {
+		if t.LockDepth <= (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase || *(*heap.Ref)(unsafe.Add(unsafe.Add(nil, t.Locks), int(t.LockDepth-1)*heap.RefSize)) != v {
 			t.Message = thread.MsgExecute
 			goto Leave
 		}
@@ -1806,8 +1806,8 @@ execute:
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(target)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
@@ -1854,8 +1854,8 @@ execute:
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(target)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result3 = uint32(entry >> 32)
@@ -1885,18 +1885,20 @@ execute:
 	case 256, 425: // fast_invokestatic, fast_invokestatic/5
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1910,18 +1912,20 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1935,18 +1939,20 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(bcp, 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1965,8 +1971,8 @@ execute:
 			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 			probe := uint32(key)
 			for ; ; probe += meta.LookupEntrySize {
-				mask := atomic.LoadUint32(&block.LookupMask)
-				table := atomic.LoadUint32((*uint32)(&block.Lookup))
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
@@ -1982,18 +1988,20 @@ execute:
 	done12:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block2.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block2.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2008,7 +2016,7 @@ execute:
 		v := *(*heap.Ref)(unsafe.Add(bcp, 8))
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -2019,11 +2027,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2033,7 +2043,7 @@ execute:
 		v := *(*heap.Ref)(unsafe.Add(bcp, 8))
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -2044,11 +2054,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2063,18 +2075,20 @@ execute:
 		form := *(*heap.Ref)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), int(env.Form)))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(base, int(form)<<heap.RefShift), int(env.VMEntry))))<<heap.RefShift), int(env.VMTarget)))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2084,7 +2098,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMTarget)))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			sp = unsafe.Add(sp, 8)
 			goto enter
@@ -2093,11 +2107,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2112,7 +2128,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMTarget)))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			sp = unsafe.Add(sp, 8)
 			goto enter
@@ -2121,11 +2137,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2133,48 +2151,51 @@ execute:
 		goto dispatch
 	case 265: // fast_link_to_virtual
 		v := *(*heap.Ref)(sp)
-		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
-		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
-		if object == heap.Null {
-			goto nullPointer
-		}
-		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex)))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
-		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
-			callee = method
+		index := *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex)))
+		if index < heap.MetadataStart {
+			argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
+			object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+			if object == heap.Null {
+				goto nullPointer
+			}
+			method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, index), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+			block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+			if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+				callee = method
+				sp = unsafe.Add(sp, 8)
+				goto enter
+			}
 			sp = unsafe.Add(sp, 8)
-			goto enter
+			if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+				goto stackOverflow
+			}
+			*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
+			sender := zerostack.InterpreterFrame(uintptr(fp))
+			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+			t.Budget--
+			if t.Budget < 0 {
+				goto outOfBudget
+			}
+			goto dispatch
 		}
-		sp = unsafe.Add(sp, 8)
-		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
-			goto stackOverflow
-		}
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
-		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
-		t.Budget--
-		if t.Budget < 0 {
-			goto outOfBudget
-		}
-		goto dispatch
-	case 266: // fast_link_to_interface
-		v := *(*heap.Ref)(sp)
-		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
-		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
-		if object == heap.Null {
+		argumentSlots2 := int(*(*uint8)(unsafe.Add(bcp, 2)))
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots2*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
 			goto nullPointer
 		}
-		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
-		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex))))
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object2)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(index)
 		var result uint32
 		{
-			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			block2 := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 			probe := uint32(key)
 			for ; ; probe += meta.LookupEntrySize {
-				mask := atomic.LoadUint32(&block.LookupMask)
-				table := atomic.LoadUint32((*uint32)(&block.Lookup))
+				mask := acquire(&block2.LookupMask)
+				table := acquire((*uint32)(&block2.Lookup))
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
@@ -2188,22 +2209,107 @@ execute:
 			}
 		}
 	done13:
-		method := heap.Addr(result)
-		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block2.Kind))) != meta.Plain {
-			callee = method
+		method2 := heap.Addr(result)
+		block3 := (*meta.MethodBlock)(unsafe.Add(base, int(method2)))
+		if meta.EntryKind(acquire((*uint32)(&block3.Kind))) != meta.Plain || block3.ExtraSize > 48 {
+			callee = method2
 			sp = unsafe.Add(sp, 8)
 			goto enter
 		}
 		sp = unsafe.Add(sp, 8)
-		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+		if uintptr(sp)-uintptr(block3.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
-		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block2.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sender2 := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 266: // fast_link_to_interface
+		v := *(*heap.Ref)(sp)
+		index := *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex)))
+		if index < heap.MetadataStart {
+			argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
+			object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+			if object == heap.Null {
+				goto nullPointer
+			}
+			method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, index), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+			block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+			if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+				callee = method
+				sp = unsafe.Add(sp, 8)
+				goto enter
+			}
+			sp = unsafe.Add(sp, 8)
+			if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+				goto stackOverflow
+			}
+			*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
+			sender := zerostack.InterpreterFrame(uintptr(fp))
+			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+			t.Budget--
+			if t.Budget < 0 {
+				goto outOfBudget
+			}
+			goto dispatch
+		}
+		argumentSlots2 := int(*(*uint8)(unsafe.Add(bcp, 2)))
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots2*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object2)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(index)
+		var result uint32
+		{
+			block2 := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block2.LookupMask)
+				table := acquire((*uint32)(&block2.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done14
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					goto Leave
+				}
+			}
+		}
+	done14:
+		method2 := heap.Addr(result)
+		block3 := (*meta.MethodBlock)(unsafe.Add(base, int(method2)))
+		if meta.EntryKind(acquire((*uint32)(&block3.Kind))) != meta.Plain || block3.ExtraSize > 48 {
+			callee = method2
+			sp = unsafe.Add(sp, 8)
+			goto enter
+		}
+		sp = unsafe.Add(sp, 8)
+		if uintptr(sp)-uintptr(block3.FrameSize) < uintptr(t.Limit) {
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
+		sender2 := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2522,10 +2628,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2544,10 +2652,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2566,10 +2676,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2588,10 +2700,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2877,10 +2991,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2896,10 +3012,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2915,10 +3033,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2934,10 +3054,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2984,7 +3106,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3004,7 +3126,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3019,7 +3141,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3034,7 +3156,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3049,7 +3171,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3064,7 +3186,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3079,7 +3201,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*float64)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3094,7 +3216,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3111,7 +3233,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3128,7 +3250,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3144,7 +3266,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3160,7 +3282,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3176,7 +3298,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3192,7 +3314,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3208,7 +3330,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3224,7 +3346,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3246,7 +3368,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3269,7 +3391,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3287,7 +3409,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3305,7 +3427,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3323,7 +3445,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3339,7 +3461,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3355,7 +3477,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3373,7 +3495,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3384,10 +3506,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3399,7 +3523,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3409,10 +3533,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3424,7 +3550,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3434,10 +3560,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3449,7 +3577,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3459,10 +3587,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3474,7 +3604,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3492,7 +3622,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3510,7 +3640,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3526,7 +3656,7 @@ execute:
 	case 376: // fast_object_init
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		sp = unsafe.Add(sp, 8)
@@ -3535,7 +3665,7 @@ execute:
 	case 377: // fast_get_class
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		v2 := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))))).Mirror
@@ -3546,7 +3676,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		if v2 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(env.MirrorClass)))
@@ -3555,26 +3685,26 @@ execute:
 		{
 			if v == heap.Null {
 				result = 0
-				goto done14
+				goto done15
 			}
 			class2 := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			var result2 bool
 			{
 				if checkOffset != 0 {
 					result2 = *(*heap.Addr)(unsafe.Add(base, int(class2)+int(checkOffset))) == class
-					goto done15
+					goto done16
 				}
 				var result3 uint32
 				{
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class2)))
 					probe := uint32(class)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == class {
 							result3 = uint32(entry >> 32)
-							goto done16
+							goto done17
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(class), uint32(class2)
@@ -3583,17 +3713,17 @@ execute:
 						}
 					}
 				}
-			done16:
+			done17:
 				result2 = result3 != 0
 			}
-		done15:
+		done16:
 			n := int32(0)
 			if result2 {
 				n = 1
 			}
 			result = n
 		}
-	done14:
+	done15:
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -3601,7 +3731,7 @@ execute:
 	case 379: // fast_full_fence
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		atomic.AddInt32(&t.Budget, 0)
@@ -3615,7 +3745,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3637,7 +3767,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 48))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 56))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3659,7 +3789,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3685,7 +3815,7 @@ execute:
 			v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 			v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 			if v4 == heap.Null || v5 == heap.Null {
-				op = 257
+				op = uint(257)
 				goto execute
 			}
 			offset := int(v3)
@@ -3694,15 +3824,15 @@ execute:
 				witness := int32(uint64(atomic.LoadUint32((*uint32)(p))))
 				if witness != v2 {
 					result = witness
-					goto done17
+					goto done18
 				}
 				if atomic.CompareAndSwapUint32((*uint32)(p), uint32(v2), uint32(v)) {
 					result = witness
-					goto done17
+					goto done18
 				}
 			}
 		}
-	done17:
+	done18:
 		*(*uint64)(unsafe.Add(sp, 40)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3716,7 +3846,7 @@ execute:
 			v4 := *(*heap.Ref)(unsafe.Add(sp, 48))
 			v5 := *(*heap.Ref)(unsafe.Add(sp, 56))
 			if v4 == heap.Null || v5 == heap.Null {
-				op = 257
+				op = uint(257)
 				goto execute
 			}
 			offset := int(v3)
@@ -3725,15 +3855,15 @@ execute:
 				witness := int64(atomic.LoadUint64((*uint64)(p)))
 				if witness != v2 {
 					result = witness
-					goto done18
+					goto done19
 				}
 				if atomic.CompareAndSwapUint64((*uint64)(p), uint64(v2), uint64(v)) {
 					result = witness
-					goto done18
+					goto done19
 				}
 			}
 		}
-	done18:
+	done19:
 		*(*uint64)(unsafe.Add(sp, 48)) = uint64(result)
 		sp = unsafe.Add(sp, 48)
 		bcp = unsafe.Add(bcp, 12)
@@ -3747,7 +3877,7 @@ execute:
 			v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 			v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 			if v4 == heap.Null || v5 == heap.Null {
-				op = 257
+				op = uint(257)
 				goto execute
 			}
 			offset := int(v3)
@@ -3758,15 +3888,15 @@ execute:
 				witness := heap.Ref(uint64(atomic.LoadUint32((*uint32)(p))))
 				if witness != v2 {
 					result = witness
-					goto done19
+					goto done20
 				}
 				if atomic.CompareAndSwapUint32((*uint32)(p), uint32(v2), uint32(v)) {
 					result = witness
-					goto done19
+					goto done20
 				}
 			}
 		}
-	done19:
+	done20:
 		*(*uint64)(unsafe.Add(sp, 40)) = uint64(result)
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3794,7 +3924,7 @@ execute:
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		if v3 == heap.Null {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		n := uint32(v)
@@ -3802,23 +3932,23 @@ execute:
 		v4 := *(*int32)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v5 == heap.Null {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		fromIndex := uint32(v4)
 		class := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)))))
 		if class.Element == 0 {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		if *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
 			if class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)))+int(class.CheckOffset))) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
-				op = 256
+				op = uint(256)
 				goto execute
 			}
 		}
 		if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		shift := class.ElementShift & 3
@@ -4032,12 +4162,12 @@ execute:
 			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 			probe := uint32(key)
 			for ; ; probe += meta.LookupEntrySize {
-				mask := atomic.LoadUint32(&block.LookupMask)
-				table := atomic.LoadUint32((*uint32)(&block.Lookup))
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
-					goto done20
+					goto done21
 				}
 				if entry == 0 {
 					t.A, t.B = uint32(key), uint32(class)
@@ -4046,21 +4176,23 @@ execute:
 				}
 			}
 		}
-	done20:
+	done21:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block2.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block2.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -4409,21 +4541,27 @@ execute:
 enter:
 	{
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(callee)))
-		kind := meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind)))
+		kind := meta.EntryKind(acquire((*uint32)(&block.Kind)))
 		if kind == meta.Unprepared {
 			t.A = uint32(callee)
 			t.Message = thread.MsgPrepare
 			goto Leave
 		}
-		method := callee
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		done := int(0)
+		for ; done < int(block.ExtraSize); done += 48 {
+			done2 := done
+			*(*[48]byte)(unsafe.Add(sp, -48-done2)) = [48]byte{}
+		}
+		method := callee
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {
 			t.Message = thread.MsgNative
 			goto Leave

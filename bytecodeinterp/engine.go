@@ -68,10 +68,13 @@ func returnFromNative(t *thread.Block, m heap.Memory) {
 // weakOrder says that the processor may reorder two loads, or two stores.
 const weakOrder = runtime.GOARCH != "amd64"
 
-// fetch returns the opcode at bcp. A thread that sees a fast form must also see the operands written before it.
-func fetch(bcp unsafe.Pointer) bytecode.Op {
+// acquire loads a word that publishes what was written before it. Where a plain load does, Go compiles it better.
+func acquire(p *uint32) uint32 {
 	if weakOrder {
-		return bytecode.Op(atomic.LoadUint32((*uint32)(bcp)))
+		return atomic.LoadUint32(p)
 	}
-	return *(*bytecode.Op)(bcp)
+	return *p
 }
+
+// fetch returns the opcode at bcp. A thread that sees a fast form must also see its operands.
+func fetch(bcp unsafe.Pointer) uint { return uint(bytecode.Op(acquire((*uint32)(bcp)))) }

@@ -18,7 +18,7 @@ import (
 func run(t *thread.Block, base unsafe.Pointer, env *environment) {
 	var fp, locals, sp, bcp unsafe.Pointer
 	var callee heap.Addr
-	var op bytecode.Op
+	var op uint
 	{
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
 		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
@@ -27,7 +27,7 @@ func run(t *thread.Block, base unsafe.Pointer, env *environment) {
 			goto enter
 		}
 		if t.Resume == thread.ResumeExecute {
-			op = t.Op
+			op = uint(t.Op)
 			goto execute
 		}
 		goto dispatch
@@ -320,8 +320,8 @@ execute:
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(component)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == component {
 							result2 = uint32(entry >> 32)
@@ -660,7 +660,7 @@ execute:
 				high -= shift
 			}
 			ulp := absY / float64(int64(divisor))
-			result = math.Copysign(float64(int64(remainder))*ulp, x)
+			result = math.Float64frombits(math.Float64bits(float64(int64(remainder))*ulp) | math.Float64bits(x)>>63<<63)
 		}
 	done3:
 		v3 := float32(result)
@@ -699,7 +699,7 @@ execute:
 				high -= shift
 			}
 			ulp := absY / float64(int64(divisor))
-			result = math.Copysign(float64(int64(remainder))*ulp, x)
+			result = math.Float64frombits(math.Float64bits(float64(int64(remainder))*ulp) | math.Float64bits(x)>>63<<63)
 		}
 	done4:
 		v3 := float64(result)
@@ -1123,7 +1123,7 @@ execute:
 		if v == heap.Null {
 			goto nullPointer
 		}
-		if (*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Kind == meta.Plain || t.LockDepth <= (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase || *(*heap.Ref)(unsafe.Add(unsafe.Add(nil, t.Locks), int(t.LockDepth-1)*heap.RefSize)) != v {
+		if t.LockDepth <= (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase || *(*heap.Ref)(unsafe.Add(unsafe.Add(nil, t.Locks), int(t.LockDepth-1)*heap.RefSize)) != v {
 			t.Message = thread.MsgExecute
 			goto Leave
 		}
@@ -1800,8 +1800,8 @@ execute:
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(target)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
@@ -1848,8 +1848,8 @@ execute:
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(target)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result3 = uint32(entry >> 32)
@@ -1879,18 +1879,20 @@ execute:
 	case 256, 425: // fast_invokestatic, fast_invokestatic/5
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1904,18 +1906,20 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1929,18 +1933,20 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(bcp, 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1959,8 +1965,8 @@ execute:
 			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 			probe := uint32(key)
 			for ; ; probe += meta.LookupEntrySize {
-				mask := atomic.LoadUint32(&block.LookupMask)
-				table := atomic.LoadUint32((*uint32)(&block.Lookup))
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
@@ -1976,18 +1982,20 @@ execute:
 	done12:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block2.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block2.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2002,7 +2010,7 @@ execute:
 		v := *(*heap.Ref)(unsafe.Add(bcp, 8))
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -2013,11 +2021,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2027,7 +2037,7 @@ execute:
 		v := *(*heap.Ref)(unsafe.Add(bcp, 8))
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -2038,11 +2048,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2057,18 +2069,20 @@ execute:
 		form := *(*heap.Ref)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), int(env.Form)))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(base, int(form)<<heap.RefShift), int(env.VMEntry))))<<heap.RefShift), int(env.VMTarget)))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2078,7 +2092,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMTarget)))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			sp = unsafe.Add(sp, 8)
 			goto enter
@@ -2087,11 +2101,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2106,7 +2122,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMTarget)))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			sp = unsafe.Add(sp, 8)
 			goto enter
@@ -2115,11 +2131,13 @@ execute:
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2127,48 +2145,51 @@ execute:
 		goto dispatch
 	case 265: // fast_link_to_virtual
 		v := *(*heap.Ref)(sp)
-		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
-		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
-		if object == heap.Null {
-			goto nullPointer
-		}
-		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex)))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
-		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
-			callee = method
+		index := *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex)))
+		if index < heap.MetadataStart {
+			argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
+			object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+			if object == heap.Null {
+				goto nullPointer
+			}
+			method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, index), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+			block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+			if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+				callee = method
+				sp = unsafe.Add(sp, 8)
+				goto enter
+			}
 			sp = unsafe.Add(sp, 8)
-			goto enter
+			if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+				goto stackOverflow
+			}
+			*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
+			sender := zerostack.InterpreterFrame(uintptr(fp))
+			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+			t.Budget--
+			if t.Budget < 0 {
+				goto outOfBudget
+			}
+			goto dispatch
 		}
-		sp = unsafe.Add(sp, 8)
-		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
-			goto stackOverflow
-		}
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
-		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
-		t.Budget--
-		if t.Budget < 0 {
-			goto outOfBudget
-		}
-		goto dispatch
-	case 266: // fast_link_to_interface
-		v := *(*heap.Ref)(sp)
-		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
-		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
-		if object == heap.Null {
+		argumentSlots2 := int(*(*uint8)(unsafe.Add(bcp, 2)))
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots2*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
 			goto nullPointer
 		}
-		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
-		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex))))
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object2)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(index)
 		var result uint32
 		{
-			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			block2 := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 			probe := uint32(key)
 			for ; ; probe += meta.LookupEntrySize {
-				mask := atomic.LoadUint32(&block.LookupMask)
-				table := atomic.LoadUint32((*uint32)(&block.Lookup))
+				mask := acquire(&block2.LookupMask)
+				table := acquire((*uint32)(&block2.Lookup))
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
@@ -2182,22 +2203,107 @@ execute:
 			}
 		}
 	done13:
-		method := heap.Addr(result)
-		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block2.Kind))) != meta.Plain {
-			callee = method
+		method2 := heap.Addr(result)
+		block3 := (*meta.MethodBlock)(unsafe.Add(base, int(method2)))
+		if meta.EntryKind(acquire((*uint32)(&block3.Kind))) != meta.Plain || block3.ExtraSize > 48 {
+			callee = method2
 			sp = unsafe.Add(sp, 8)
 			goto enter
 		}
 		sp = unsafe.Add(sp, 8)
-		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+		if uintptr(sp)-uintptr(block3.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
-		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block2.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sender2 := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 266: // fast_link_to_interface
+		v := *(*heap.Ref)(sp)
+		index := *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.VMIndex)))
+		if index < heap.MetadataStart {
+			argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
+			object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+			if object == heap.Null {
+				goto nullPointer
+			}
+			method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, index), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+			block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+			if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+				callee = method
+				sp = unsafe.Add(sp, 8)
+				goto enter
+			}
+			sp = unsafe.Add(sp, 8)
+			if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+				goto stackOverflow
+			}
+			*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
+			sender := zerostack.InterpreterFrame(uintptr(fp))
+			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+			t.Budget--
+			if t.Budget < 0 {
+				goto outOfBudget
+			}
+			goto dispatch
+		}
+		argumentSlots2 := int(*(*uint8)(unsafe.Add(bcp, 2)))
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots2*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object2)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(index)
+		var result uint32
+		{
+			block2 := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block2.LookupMask)
+				table := acquire((*uint32)(&block2.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done14
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					goto Leave
+				}
+			}
+		}
+	done14:
+		method2 := heap.Addr(result)
+		block3 := (*meta.MethodBlock)(unsafe.Add(base, int(method2)))
+		if meta.EntryKind(acquire((*uint32)(&block3.Kind))) != meta.Plain || block3.ExtraSize > 48 {
+			callee = method2
+			sp = unsafe.Add(sp, 8)
+			goto enter
+		}
+		sp = unsafe.Add(sp, 8)
+		if uintptr(sp)-uintptr(block3.FrameSize) < uintptr(t.Limit) {
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
+		sender2 := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -2516,10 +2622,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2538,10 +2646,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2560,10 +2670,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2582,10 +2694,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
@@ -2871,10 +2985,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2890,10 +3006,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2909,10 +3027,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2928,10 +3048,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -2978,7 +3100,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -2998,7 +3120,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3013,7 +3135,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3028,7 +3150,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3043,7 +3165,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3058,7 +3180,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3073,7 +3195,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*float64)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3088,7 +3210,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3105,7 +3227,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3122,7 +3244,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3138,7 +3260,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3154,7 +3276,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3170,7 +3292,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3186,7 +3308,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3202,7 +3324,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3218,7 +3340,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3240,7 +3362,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3263,7 +3385,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3281,7 +3403,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*uint16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3299,7 +3421,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int16)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3317,7 +3439,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3333,7 +3455,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3349,7 +3471,7 @@ execute:
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		if v2 == heap.Null || v3 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(v)))
@@ -3367,7 +3489,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3378,10 +3500,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3393,7 +3517,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3403,10 +3527,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<8-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3418,7 +3544,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3428,10 +3554,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3443,7 +3571,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3453,10 +3581,12 @@ execute:
 		word := (*uint32)(unsafe.Add(p2, -int(uintptr(p2)%4)))
 		shift := uintptr(p2) % 4 * 8
 		mask := uint32(1<<16-1) << shift
+		keep := ^mask
+		set := uint32(bits) << shift & mask
 		done := bool(false)
 		for !done {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3468,7 +3598,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3486,7 +3616,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3504,7 +3634,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3520,7 +3650,7 @@ execute:
 	case 376: // fast_object_init
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		sp = unsafe.Add(sp, 8)
@@ -3529,7 +3659,7 @@ execute:
 	case 377: // fast_get_class
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		v2 := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))))).Mirror
@@ -3540,7 +3670,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		if v2 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(env.MirrorClass)))
@@ -3549,26 +3679,26 @@ execute:
 		{
 			if v == heap.Null {
 				result = 0
-				goto done14
+				goto done15
 			}
 			class2 := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			var result2 bool
 			{
 				if checkOffset != 0 {
 					result2 = *(*heap.Addr)(unsafe.Add(base, int(class2)+int(checkOffset))) == class
-					goto done15
+					goto done16
 				}
 				var result3 uint32
 				{
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class2)))
 					probe := uint32(class)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == class {
 							result3 = uint32(entry >> 32)
-							goto done16
+							goto done17
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(class), uint32(class2)
@@ -3577,17 +3707,17 @@ execute:
 						}
 					}
 				}
-			done16:
+			done17:
 				result2 = result3 != 0
 			}
-		done15:
+		done16:
 			n := int32(0)
 			if result2 {
 				n = 1
 			}
 			result = n
 		}
-	done14:
+	done15:
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
@@ -3595,7 +3725,7 @@ execute:
 	case 379: // fast_full_fence
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		atomic.AddInt32(&t.Budget, 0)
@@ -3609,7 +3739,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3631,7 +3761,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 48))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 56))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3653,7 +3783,7 @@ execute:
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 		if v4 == heap.Null || v5 == heap.Null {
-			op = 257
+			op = uint(257)
 			goto execute
 		}
 		offset := int(v3)
@@ -3679,7 +3809,7 @@ execute:
 			v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 			v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 			if v4 == heap.Null || v5 == heap.Null {
-				op = 257
+				op = uint(257)
 				goto execute
 			}
 			offset := int(v3)
@@ -3688,15 +3818,15 @@ execute:
 				witness := int32(uint64(atomic.LoadUint32((*uint32)(p))))
 				if witness != v2 {
 					result = witness
-					goto done17
+					goto done18
 				}
 				if atomic.CompareAndSwapUint32((*uint32)(p), uint32(v2), uint32(v)) {
 					result = witness
-					goto done17
+					goto done18
 				}
 			}
 		}
-	done17:
+	done18:
 		*(*uint64)(unsafe.Add(sp, 40)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3710,7 +3840,7 @@ execute:
 			v4 := *(*heap.Ref)(unsafe.Add(sp, 48))
 			v5 := *(*heap.Ref)(unsafe.Add(sp, 56))
 			if v4 == heap.Null || v5 == heap.Null {
-				op = 257
+				op = uint(257)
 				goto execute
 			}
 			offset := int(v3)
@@ -3719,15 +3849,15 @@ execute:
 				witness := int64(atomic.LoadUint64((*uint64)(p)))
 				if witness != v2 {
 					result = witness
-					goto done18
+					goto done19
 				}
 				if atomic.CompareAndSwapUint64((*uint64)(p), uint64(v2), uint64(v)) {
 					result = witness
-					goto done18
+					goto done19
 				}
 			}
 		}
-	done18:
+	done19:
 		*(*uint64)(unsafe.Add(sp, 48)) = uint64(result)
 		sp = unsafe.Add(sp, 48)
 		bcp = unsafe.Add(bcp, 12)
@@ -3741,7 +3871,7 @@ execute:
 			v4 := *(*heap.Ref)(unsafe.Add(sp, 32))
 			v5 := *(*heap.Ref)(unsafe.Add(sp, 40))
 			if v4 == heap.Null || v5 == heap.Null {
-				op = 257
+				op = uint(257)
 				goto execute
 			}
 			offset := int(v3)
@@ -3752,15 +3882,15 @@ execute:
 				witness := heap.Ref(uint64(atomic.LoadUint32((*uint32)(p))))
 				if witness != v2 {
 					result = witness
-					goto done19
+					goto done20
 				}
 				if atomic.CompareAndSwapUint32((*uint32)(p), uint32(v2), uint32(v)) {
 					result = witness
-					goto done19
+					goto done20
 				}
 			}
 		}
-	done19:
+	done20:
 		*(*uint64)(unsafe.Add(sp, 40)) = uint64(result)
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
@@ -3788,7 +3918,7 @@ execute:
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
 		if v3 == heap.Null {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		n := uint32(v)
@@ -3796,23 +3926,23 @@ execute:
 		v4 := *(*int32)(unsafe.Add(sp, 24))
 		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
 		if v5 == heap.Null {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		fromIndex := uint32(v4)
 		class := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)))))
 		if class.Element == 0 {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		if *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
 			if class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)))+int(class.CheckOffset))) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
-				op = 256
+				op = uint(256)
 				goto execute
 			}
 		}
 		if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
-			op = 256
+			op = uint(256)
 			goto execute
 		}
 		shift := class.ElementShift & 3
@@ -4026,12 +4156,12 @@ execute:
 			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 			probe := uint32(key)
 			for ; ; probe += meta.LookupEntrySize {
-				mask := atomic.LoadUint32(&block.LookupMask)
-				table := atomic.LoadUint32((*uint32)(&block.Lookup))
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
-					goto done20
+					goto done21
 				}
 				if entry == 0 {
 					t.A, t.B = uint32(key), uint32(class)
@@ -4040,21 +4170,23 @@ execute:
 				}
 			}
 		}
-	done20:
+	done21:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block2.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
 			callee = method
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block2.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6335,7 +6467,7 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			bcp = unsafe.Add(bcp, 4)
 			goto enter
@@ -6344,11 +6476,13 @@ execute:
 			bcp = unsafe.Add(bcp, 4)
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6366,7 +6500,7 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			bcp = unsafe.Add(bcp, 8)
 			goto enter
@@ -6375,11 +6509,13 @@ execute:
 			bcp = unsafe.Add(bcp, 8)
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6397,7 +6533,7 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			bcp = unsafe.Add(bcp, 4)
 			goto enter
@@ -6406,11 +6542,13 @@ execute:
 			bcp = unsafe.Add(bcp, 4)
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6428,7 +6566,7 @@ execute:
 		}
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			bcp = unsafe.Add(bcp, 8)
 			goto enter
@@ -6437,11 +6575,13 @@ execute:
 			bcp = unsafe.Add(bcp, 8)
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6451,7 +6591,7 @@ execute:
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -6464,11 +6604,13 @@ execute:
 			bcp = unsafe.Add(bcp, 4)
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6478,7 +6620,7 @@ execute:
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
-		if meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind))) != meta.Plain {
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -6491,11 +6633,13 @@ execute:
 			bcp = unsafe.Add(bcp, 8)
 			goto stackOverflow
 		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -6511,19 +6655,19 @@ execute:
 			{
 				if checkOffset != 0 {
 					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
-					goto done21
+					goto done22
 				}
 				var result2 uint32
 				{
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(target)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
-							goto done22
+							goto done23
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(target), uint32(class)
@@ -6535,10 +6679,10 @@ execute:
 						}
 					}
 				}
-			done22:
+			done23:
 				result = result2 != 0
 			}
-		done21:
+		done22:
 			if !result {
 				t.A = uint32(v)
 				t.Message = thread.MsgClassCast
@@ -6560,19 +6704,19 @@ execute:
 			{
 				if checkOffset != 0 {
 					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
-					goto done23
+					goto done24
 				}
 				var result2 uint32
 				{
 					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
 					probe := uint32(target)
 					for ; ; probe += meta.LookupEntrySize {
-						mask := atomic.LoadUint32(&block.LookupMask)
-						table := atomic.LoadUint32((*uint32)(&block.Lookup))
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
-							goto done24
+							goto done25
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(target), uint32(class)
@@ -6584,10 +6728,10 @@ execute:
 						}
 					}
 				}
-			done24:
+			done25:
 				result = result2 != 0
 			}
-		done23:
+		done24:
 			if !result {
 				t.A = uint32(v)
 				t.Message = thread.MsgClassCast
@@ -7748,21 +7892,27 @@ outOfBudget:
 enter:
 	{
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(callee)))
-		kind := meta.EntryKind(atomic.LoadUint32((*uint32)(&block.Kind)))
+		kind := meta.EntryKind(acquire((*uint32)(&block.Kind)))
 		if kind == meta.Unprepared {
 			t.A = uint32(callee)
 			t.Message = thread.MsgPrepare
 			goto Leave
 		}
-		method := callee
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			goto stackOverflow
 		}
+		done := int(0)
+		for ; done < int(block.ExtraSize); done += 48 {
+			done2 := done
+			*(*[48]byte)(unsafe.Add(sp, -48-done2)) = [48]byte{}
+		}
+		method := callee
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
-		fp = unsafe.Add(sp, -int(block.ExtraSize)-16)
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Return, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method = env.ReturnEntry, sender, method
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {
 			t.Message = thread.MsgNative
 			goto Leave

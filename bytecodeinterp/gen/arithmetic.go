@@ -209,7 +209,7 @@ func fmod(x, y float64) float64 {
 		high -= shift
 	}
 	ulp := absY / float64(int64(divisor))
-	return math.Copysign(float64(int64(remainder))*ulp, x)
+	return math.Float64frombits(math.Float64bits(float64(int64(remainder))*ulp) | math.Float64bits(x)>>63<<63)
 }
 
 // unpack returns the significand and the biased exponent of a finite number that is not negative.

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"sync/atomic"
 	"unsafe"
 
 	"jvm.example/jvm/internal/bytecode"
@@ -37,10 +36,12 @@ func invokes() {
 	case bytecode.FastLinkToSpecial:
 		receiver()
 		linkTo(vmtarget(peek[heap.Ref](0)))
-	case bytecode.FastLinkToVirtual:
-		linkTo(selectVirtual(vmindex(peek[heap.Ref](0))))
-	case bytecode.FastLinkToInterface:
-		linkTo(selectInterface(vmindex(peek[heap.Ref](0))))
+	case bytecode.FastLinkToVirtual, bytecode.FastLinkToInterface:
+		index := *field[uint32](peek[heap.Ref](0), int(env.VMIndex))
+		if index < heap.MetadataStart { // the offset of a vtable entry, and no selector
+			linkTo(selectVirtual(index))
+		}
+		linkTo(selectInterface(index))
 	}
 }
 
@@ -62,8 +63,6 @@ func selectInterface(selector uint32) heap.Addr {
 
 func vmtarget(member heap.Ref) heap.Addr { return *field[heap.Addr](member, int(env.VMTarget)) }
 
-func vmindex(member heap.Ref) uint32 { return *field[uint32](member, int(env.VMIndex)) }
-
 // linkTo calls the method that the MemberName on top of the arguments has led to.
 func linkTo(method heap.Addr) {
 	pop[heap.Ref]()
@@ -73,18 +72,18 @@ func linkTo(method heap.Addr) {
 // call calls a method whose arguments are on the stack. All but the commonest calls share one routine.
 func call(method heap.Addr) {
 	block := methodBlock(method)
-	if kindOf(block) != meta.Plain {
+	if kindOf(block) != meta.Plain || block.ExtraSize > clearedSize {
 		callee = method
 		goTo(enter)
 	}
+	checkStack(block)
+	clearLocals(0)
 	pushFrame(method, block)
 	tick()
 	dispatch()
 }
 
-func kindOf(m *meta.MethodBlock) meta.EntryKind {
-	return meta.EntryKind(atomic.LoadUint32((*uint32)(&m.Kind)))
-}
+func kindOf(m *meta.MethodBlock) meta.EntryKind { return meta.EntryKind(acquire((*uint32)(&m.Kind))) }
 
 // enter calls callee, whatever its kind.
 func enter() {
@@ -93,6 +92,10 @@ func enter() {
 	if kind == meta.Unprepared {
 		t.A = uint32(callee)
 		send(thread.MsgPrepare)
+	}
+	checkStack(block)
+	for done := 0; done < int(block.ExtraSize); done += clearedSize {
+		clearLocals(done)
 	}
 	pushFrame(callee, block) // the Code of a native method is 0, as its frame's BCP has to be
 	if kind == meta.Native {
@@ -110,17 +113,26 @@ func enter() {
 	dispatch()
 }
 
-// pushFrame lays a frame over the arguments. The other locals keep whatever was there: verified code writes
-// a local before it reads it, and the collector looks only at the live ones.
-func pushFrame(method heap.Addr, block *meta.MethodBlock) {
-	if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+func checkStack(m *meta.MethodBlock) {
+	if uintptr(sp)-uintptr(m.FrameSize) < uintptr(t.Limit) {
 		goTo(stackOverflow)
 	}
-	frame().BCP = heap.Addr(uintptr(bcp))
-	sender := zerostack.InterpreterFrame(uintptr(fp))
-	fp = unsafe.Add(sp, -int(block.ExtraSize)-(zerostack.ReturnOffset+zerostack.SlotSize))
-	frame().Return, frame().Sender, frame().Method = env.ReturnEntry, sender, method
-	sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), localsOf(block), unsafe.Add(base, block.Code)
 }
 
 func stackOverflow() { throw(thread.MsgStackOverflow) }
+
+// clearedSize is how many bytes of locals are zeroed at once. The stack's Slack has room for any too many.
+const clearedSize = 6 * zerostack.SlotSize
+
+// clearLocals zeroes more of the locals that are not arguments.
+func clearLocals(done int) { *at[[clearedSize]byte](sp, -clearedSize-done) = [clearedSize]byte{} }
+
+// pushFrame lays a frame over the arguments, and moves the registers to it.
+func pushFrame(method heap.Addr, block *meta.MethodBlock) {
+	frame().BCP = heap.Addr(uintptr(bcp))
+	sender := zerostack.InterpreterFrame(uintptr(fp))
+	fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+	sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), localsOf(block), unsafe.Add(base, block.Code)
+	fixed := frame()
+	fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+}

@@ -31,7 +31,10 @@ var (
 		BooleanClass heap.Addr
 		ReturnEntry  uintptr
 	}
-	weakOrder bool // the processor may reorder two loads, or two stores
+
+	// These two are the engine's own, and depend on the processor.
+	weakOrder bool
+	acquire   func(*uint32) uint32
 )
 
 // step describes the instruction being expanded. To the generator its fields are constants.

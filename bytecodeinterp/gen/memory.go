@@ -74,9 +74,10 @@ func storeVolatile(p unsafe.Pointer, size uintptr, bits uint64) {
 	default:
 		word, shift := enclosingWord(p)
 		mask := uint32(1<<(8*size)-1) << shift
+		keep, set := ^mask, uint32(bits)<<shift&mask
 		for done := false; !done; {
 			old := atomic.LoadUint32(word)
-			done = atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(bits)<<shift&mask)
+			done = atomic.CompareAndSwapUint32(word, old, old&keep|set)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
-	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/thread"
 )
 
@@ -30,11 +29,10 @@ func monitors() {
 	}
 }
 
-// The frame of a Plain method has no lock base, and holds nothing.
 func monitorexit() {
 	object := pop[heap.Ref]()
 	checkNull(object)
-	if methodBlock(frame().Method).Kind == meta.Plain || t.LockDepth <= frame().LockBase || *locked(t.LockDepth - 1) != object {
+	if t.LockDepth <= frame().LockBase || *locked(t.LockDepth - 1) != object {
 		send(thread.MsgExecute)
 	}
 	unlock(object, thread.MsgExecute)

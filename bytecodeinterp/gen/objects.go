@@ -77,8 +77,8 @@ func isSubtype(class, target heap.Addr, checkOffset uint32) bool {
 func lookUp(class, key heap.Addr, missing thread.Message) uint32 {
 	block := classBlock(class)
 	for probe := uint32(key); ; probe += meta.LookupEntrySize {
-		mask := atomic.LoadUint32(&block.LookupMask)
-		table := atomic.LoadUint32((*uint32)(&block.Lookup))
+		mask := acquire(&block.LookupMask)
+		table := acquire((*uint32)(&block.Lookup))
 		entry := atomic.LoadUint64(at[uint64](base, int(table+probe&mask)))
 		if heap.Addr(entry) == key {
 			return uint32(entry >> 32)

@@ -66,6 +66,8 @@ func (x *expansion) expr(e ast.Expr) expr {
 	switch e := e.(type) {
 	case *ast.BasicLit:
 		return expr{text: e.Value, value: x.Types[e].Value}
+	case *ast.CompositeLit: // only ever a zero value
+		return expr{text: x.typeName(x.TypeOf(e)) + "{}"}
 	case *ast.ParenExpr:
 		return x.expr(e.X)
 	case *ast.Ident:
@@ -102,6 +104,9 @@ func (x *expansion) name(e *ast.Ident) expr {
 		x.commit()
 	case "bcp":
 		return plus("bcp", x.offset)
+	}
+	if c, ok := x.Uses[e].(*types.Const); ok && c.Pkg() == x.pkg {
+		return literal(c.Val())
 	}
 	return expr{text: e.Name, value: x.Types[e].Value}
 }
@@ -141,7 +146,7 @@ func (x *expansion) callee(call *ast.CallExpr) *ast.Ident {
 	case *ast.IndexListExpr:
 		function = instance.X
 	}
-	if name, ok := function.(*ast.Ident); ok && x.Uses[name].Pkg() == x.pkg {
+	if name, ok := function.(*ast.Ident); ok && x.Uses[name].Pkg() == x.pkg && name.Name != "acquire" {
 		return name
 	}
 	return nil

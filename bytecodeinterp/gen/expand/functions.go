@@ -28,7 +28,7 @@ const next = "goto dispatch"
 const signature = `(t *thread.Block, base unsafe.Pointer, env *environment) {
 	var fp, locals, sp, bcp unsafe.Pointer
 	var callee heap.Addr
-	var op bytecode.Op
+	var op uint
 `
 
 func (f *function) printf(format string, args ...any) { f.WriteString(fmt.Sprintf(format, args...)) }

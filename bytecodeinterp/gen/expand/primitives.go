@@ -49,7 +49,7 @@ func (x *expansion) primitive(name string, typeArgs []types.Type, args []expr) (
 	case "dispatch":
 		x.end(next)
 	case "become":
-		x.emit("op = %s", args[0].text)
+		x.emit("op = uint(%s)", args[0].text)
 		x.end("goto execute")
 	case "goTo":
 		if !slices.Contains(x.routines, args[0].text) {
