@@ -3,7 +3,6 @@ package classload
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -90,11 +89,7 @@ func (r *Registry) parse(d *Definition) (*classfile.File, error) {
 	switch {
 	case d.Hidden:
 	case d.Name != "" && d.Name != file.Name:
-		first, second := file.Name, d.Name
-		if r.Feature >= 21 {
-			first, second = second, first
-		}
-		return nil, meta.Errorf(meta.NoClassDefFoundError, "%s (wrong name: %s)", first, second)
+		return nil, meta.Errorf(meta.NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	case !d.Loader.Privileged && strings.HasPrefix(file.Name, "java/"):
 		return nil, meta.Errorf(meta.SecurityException, "Prohibited package name: %s", dotted(meta.PackageName(file.Name)))
 	}
@@ -140,107 +135,4 @@ func (r *Registry) log(c *meta.Class, source string) {
 	}
 	uptime := time.Since(r.started).Seconds()
 	_, _ = fmt.Fprintf(r.Log, "[%.3fs][info][class,load] %s source: %s\n", uptime, c.JavaName(), cmp.Or(source, "__JVM_DefineClass__"))
-}
-
-// derivation is a class whose supertypes a thread is loading. To meet it again meanwhile is to have gone in a circle.
-type derivation struct {
-	thread Runtime
-	binding
-}
-
-// loadSupertypes resolves and checks the superinterfaces and the superclass, in HotSpot's order.
-func (r *Registry) loadSupertypes(rt Runtime, c *meta.Class) (err error) {
-	c.Interfaces = make([]*meta.Class, len(c.File.Interfaces))
-	for n, name := range c.File.Interfaces {
-		i, err := r.loadSupertype(rt, c, name)
-		if err != nil {
-			return err
-		}
-		if !i.IsInterface() {
-			return meta.Errorf(meta.IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s)",
-				c.JavaName(), i.JavaName(), Place(i))
-		}
-		c.Interfaces[n] = i
-	}
-	if c.File.Super == "" {
-		return nil
-	}
-	if c.Super, err = r.loadSupertype(rt, c, c.File.Super); err != nil {
-		return err
-	}
-	switch {
-	case c.Super.IsInterface():
-		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s has interface %s as super class", c.JavaName(), c.Super.JavaName())
-	case c.Super.Flags.IsFinal():
-		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c.JavaName(), c.Super.JavaName())
-	}
-	err = r.checkSupertype(c, c.Super)
-	for n := len(c.Interfaces) - 1; n >= 0 && err == nil; n-- {
-		err = r.checkSupertype(c, c.Interfaces[n])
-	}
-	return err
-}
-
-func (r *Registry) loadSupertype(rt Runtime, c *meta.Class, name string) (*meta.Class, error) {
-	if super := r.Loaded(c.Loader, name); super != nil {
-		return super, nil
-	}
-	key := derivation{rt, binding{c.Loader, c.Name}}
-	if !r.setDeriving(key, true) {
-		return nil, meta.Throw(meta.ClassCircularityError, c.Name)
-	}
-	defer r.setDeriving(key, false)
-	return rt.LoadClass(c.Loader, name)
-}
-
-// setDeriving reports whether it changed anything.
-func (r *Registry) setDeriving(key derivation, on bool) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	was := r.deriving[key]
-	if on {
-		r.deriving[key] = true
-	} else {
-		delete(r.deriving, key)
-	}
-	return was != on
-}
-
-// checkSupertype makes sure that a direct supertype permits c, and that c can access it.
-func (r *Registry) checkSupertype(c, super *meta.Class) error {
-	if !permits(super, c) {
-		relation := "inherit from sealed class"
-		if c.IsInterface() {
-			relation = "extend sealed interface"
-		} else if super.IsInterface() {
-			relation = "implement sealed interface"
-		}
-		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s cannot %s %s", c.JavaName(), relation, super.JavaName())
-	}
-	ok, reason := r.CanAccess(c, super)
-	switch {
-	case ok:
-		return nil
-	case reason != "" && super.IsInterface():
-		return meta.Throw(meta.IllegalAccessError, "superinterface check failed: "+reason)
-	case reason != "":
-		return meta.Throw(meta.IllegalAccessError, "superclass access check failed: "+reason)
-	}
-	relation := "superclass"
-	if super.IsInterface() {
-		relation = "superinterface"
-	} else if super.Flags.IsAbstract() {
-		relation = "abstract superclass"
-	}
-	return meta.Errorf(meta.IllegalAccessError, "class %s cannot access its %s %s (%s)", c.JavaName(), relation, super.JavaName(), Places(c, super))
-}
-
-// permits reports whether super, if it is sealed, names c as a subclass (JVMS §5.3.5).
-func permits(super, c *meta.Class) bool {
-	if c.Loader.Object == heap.Null && c.Module().IsNamed() && !c.Hidden {
-		return true // the JDK's own classes agree with each other
-	}
-	permitted := super.File.PermittedSubclasses()
-	return permitted == nil || c.Module() == super.Module() && (c.Flags.IsPublic() || c.Package == super.Package) &&
-		slices.ContainsFunc(permitted, func(index uint16) bool { return super.File.Pool.Class(index) == c.Name })
 }

@@ -76,7 +76,8 @@ func (s Site) SetResolved(r *Resolved) *Resolved {
 	return r
 }
 
-// Selector names an interface method as called through one interface, which the receiver must implement.
+// Selector names an interface method as called through one interface, which the receiver must implement,
+// or through a class that has the method from an interface.
 // Its Addr is the key under which a class's lookup table holds the selected method.
 type Selector struct {
 	Addr      heap.Addr

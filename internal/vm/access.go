@@ -97,7 +97,7 @@ func (t *Thread) claimedNest(c *meta.Class, index uint16) (*meta.Nest, error) {
 		}
 		class, message := t.classAndMessage(err)
 		return &meta.Nest{Host: c, Fault: fmt.Sprintf("Nest host resolution of %s with host %s failed: %s: %s",
-			c.JavaName(), sourceName(c.File.Pool.Class(index)), sourceName(class), message)}, nil
+			c.JavaName(), c.File.Pool.Class(index), sourceName(class), message)}, nil
 	}
 	fault := "current type is not listed as a nest member"
 	switch {
@@ -108,7 +108,7 @@ func (t *Thread) claimedNest(c *meta.Class, index uint16) (*meta.Nest, error) {
 	case slices.ContainsFunc(host.File.NestMembers(), func(member uint16) bool { return host.File.Pool.Class(member) == c.Name }):
 		return &meta.Nest{Host: host}, nil
 	}
-	return &meta.Nest{Host: c, Fault: fmt.Sprintf("Type %s (loader: %s) is not a nest member of %s (loader: %s): %s",
+	return &meta.Nest{Host: c, Fault: fmt.Sprintf("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
 		c.JavaName(), c.Loader.Name, host.JavaName(), host.Loader.Name, fault)}, nil
 }
 

@@ -9,6 +9,13 @@ import (
 	"jvm.example/jvm/internal/meta"
 )
 
+// The first supported releases in which linking goes as it does now.
+const (
+	fullFieldErrorsSince    = 21 // NoSuchFieldError names the class and the type too
+	interfaceConflictsSince = 21 // invokeinterface reports conflicting default methods as invokevirtual does
+	unindexedBootstrapSince = 21 // the library's linkers of dynamic entries do not take the entry's index
+)
+
 // classState is the part of a VM that loading, linking and initialisation keep.
 type classState struct {
 	// Registry holds the classes, loaders and modules.

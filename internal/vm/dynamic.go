@@ -177,7 +177,10 @@ func (t *Thread) linkCallSite(site meta.Site, index uint16) (meta.Call, error) {
 		var err error
 		r, err = t.linkAdapter(from, func(appendix Value) (Value, error) { return t.bootstrap(from, index, linkDynamicCall, appendix) })
 		if err != nil {
-			r, err = t.settle(from, err, site.SetResolved)
+			r, err = t.settle(from, err, func(r *meta.Resolved) *meta.Resolved {
+				r.Err = failure{error: r.Err.(failure).error} // HotSpot forgets the cause of this one kind
+				return site.SetResolved(r)
+			})
 			return adapterCall(r), err
 		}
 		r = site.SetResolved(r)
@@ -219,7 +222,7 @@ func (t *Thread) bootstrap(from *meta.Class, index uint16, linker bootstrapLinke
 		return 0, err
 	}
 	args := append([]Value{Object(from.Mirror), method, nameValue, typeValue, Object(arguments)}, more...)
-	if t.JDK.Feature < 21 {
+	if t.JDK.Feature < unindexedBootstrapSince {
 		return linker.indexed.Call(t, slices.Insert(args, 1, Int(int32(index)))...)
 	}
 	return linker.plain.Call(t, args...)

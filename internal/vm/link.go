@@ -82,7 +82,7 @@ func (t *Thread) constrainOverrides(c *meta.Class) error {
 		above, m := t.MethodAt(addr), t.MethodAt(c.Vtable[i])
 		if name := t.Registry.Constrain(m.Descriptor, c.Loader, above.Class.Loader); name != "" {
 			return meta.Errorf(meta.LinkageError, "loader constraint violation for class %s: when selecting overriding method '%s' "+
-				"the class loader %s of the selected method's type %[1]s and the class loader %[4]s for its super type %s "+
+				"the class loader %s of the selected method's type %[1]s, and the class loader %[4]s for its super type %s "+
 				"have different Class objects for the type %s used in the signature (%s; %s)",
 				c.JavaName(), Signature(m), c.Loader.Name, above.Class.Loader.Name, above.Class.JavaName(),
 				sourceName(name), classload.PlaceWithParent(c), classload.PlaceWithParent(above.Class))

@@ -36,7 +36,7 @@ func (t *Thread) ResolveField(from *meta.Method, op bytecode.Op, index uint16) (
 func (t *Thread) LinkField(from, c *meta.Class, name, descriptor string, static bool) (*meta.Field, error) {
 	f := c.FindField(name, descriptor)
 	if f == nil {
-		if t.JDK.Feature < 21 {
+		if t.JDK.Feature < fullFieldErrorsSince {
 			return nil, meta.Throw(meta.NoSuchFieldError, name)
 		}
 		return nil, meta.Errorf(meta.NoSuchFieldError, "Class %s does not have member field '%s %s'", c.JavaName(), classfile.SourceName(descriptor), name)

@@ -139,7 +139,7 @@ func (t *Thread) callOf(from, via *meta.Class, op bytecode.Op, m *meta.Method) (
 	case op == bytecode.Invokestatic && !static:
 		return meta.Call{}, expectedStatic(m.Class, m.Name, m.Descriptor)
 	case op == bytecode.Invokevirtual && static:
-		return meta.Call{}, meta.Errorf(meta.IncompatibleClassChangeError, "Expecting non-static method '%s'", SignatureOf(via.JavaName(), m.Name, m.Descriptor))
+		return meta.Call{}, meta.Errorf(meta.IncompatibleClassChangeError, "Expecting non-static method '%s'", Signature(m))
 	case op != bytecode.Invokestatic && static:
 		return meta.Call{}, meta.Errorf(meta.IncompatibleClassChangeError, "Expected instance not static method '%s'", Signature(m))
 	}

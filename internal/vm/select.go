@@ -15,7 +15,7 @@ func (t *Thread) VirtualCall(via *meta.Class, m *meta.Method) (meta.Call, error)
 	case via.IsInterface():
 		// The verifier lets any object pass for an interface, so even a private or final method needs the receiver checked.
 	case m.Class.IsInterface():
-		via = m.Class
+		// A method that a class has from an interface has no entry in its vtable.
 	case m.VtableIndex == meta.NoVtableIndex || m.Flags.IsFinal() || m.Class.Flags.IsFinal():
 		return meta.Call{Kind: meta.CallDirect, Method: m}, nil
 	case via.Flags.IsFinal() && !m.Flags.IsAbstract() && via.Vtable[m.VtableIndex] == m.Addr:
@@ -68,11 +68,12 @@ func (t *Thread) selectForInterface(receiver *meta.Class, s *meta.Selector) (*me
 	m := selectByName(receiver, resolved)
 	switch {
 	case m == nil:
-		if err := defaultsError(receiver, receiver.MaximallySpecific(resolved.Name, resolved.Descriptor)); err != nil {
+		err := defaultsError(receiver, receiver.MaximallySpecific(resolved.Name, resolved.Descriptor))
+		if err != nil && (!s.Interface.IsInterface() || t.JDK.Feature >= interfaceConflictsSince) {
 			return nil, err
 		}
 		return nil, notImplemented(receiver, resolved, resolved)
-	case !m.Flags.IsPublic():
+	case !m.Flags.IsPublic() && s.Interface.IsInterface():
 		return nil, meta.Throw(meta.IllegalAccessError, "'"+SignatureOf(receiver.JavaName(), m.Name, m.Descriptor)+"'")
 	case m.Flags.IsAbstract():
 		return nil, notImplemented(receiver, resolved, m)

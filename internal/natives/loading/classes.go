@@ -36,7 +36,7 @@ func isClassName(name string) bool {
 			return false
 		}
 	}
-	return name != "" && !strings.ContainsAny(name, ";[") && !strings.Contains(name, "//")
+	return !strings.ContainsAny(name, ";[") && !strings.Contains("/"+name+"/", "//")
 }
 
 func forName(t *vm.Thread, javaName heap.Ref, initialize bool, loader, _ heap.Ref) (heap.Ref, error) {
