@@ -47,6 +47,8 @@ func (*Library) Natives(class string) []vm.Native {
 			{Method: "linkToInterface", Func: vm.Any(linkTo)},
 			{Method: "linkToNative", Func: vm.Unsupported("calls of foreign functions")},
 		}
+	case "java/lang/invoke/VarHandle":
+		return accessModes()
 	case "java/lang/invoke/LambdaProxyClassArchive":
 		return []vm.Native{
 			{Method: "addToArchive", Func: vm.Unsupported("class data sharing")},
@@ -61,4 +63,18 @@ func notReflectively(method string) vm.Func {
 	return vm.Any(func(*vm.Thread, zerostack.Slot) (vm.Value, error) {
 		return 0, meta.Throw(meta.UnsupportedOperationException, method+" cannot be invoked reflectively")
 	})
+}
+
+// accessModes lists the signature-polymorphic methods of VarHandle, whose names are an operation and a memory order.
+func accessModes() (natives []vm.Native) {
+	refuse := notReflectively("VarHandle access mode methods")
+	for _, operation := range [...]string{
+		"get", "set", "compareAndSet", "weakCompareAndSet", "compareAndExchange",
+		"getAndSet", "getAndAdd", "getAndBitwiseOr", "getAndBitwiseAnd", "getAndBitwiseXor",
+	} {
+		for _, order := range [...]string{"", "Plain", "Opaque", "Acquire", "Release", "Volatile"} {
+			natives = append(natives, vm.Native{Method: operation + order, Func: refuse})
+		}
+	}
+	return natives
 }

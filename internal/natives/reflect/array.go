@@ -17,7 +17,6 @@ var (
 	errNotArray          = meta.Throw(meta.IllegalArgumentException, "Argument is not an array")
 	errNotPrimitiveArray = meta.Throw(meta.IllegalArgumentException, "Argument is not an array of primitive type")
 	errElementMismatch   = meta.Throw(meta.IllegalArgumentException, "array element type mismatch")
-	errDimensions        = meta.Throw(meta.IllegalArgumentException, "Wrong number of dimensions")
 	errIndex             = meta.Throw(meta.ArrayIndexOutOfBoundsException, "")
 )
 
@@ -153,7 +152,7 @@ func multiNewArray(t *vm.Thread, component, dimensions heap.Ref) (heap.Ref, erro
 		return heap.Null, vm.ErrNull
 	}
 	if n := t.Length(dimensions); n == 0 || n > maxDimensions {
-		return heap.Null, errDimensions
+		return heap.Null, errIllegalArgument
 	}
 	return newNested(t, component, slices.Clone(heap.Elements[int32](t.Memory, dimensions)))
 }

@@ -1,8 +1,6 @@
 package reflect
 
 import (
-	"strconv"
-
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/vm"
@@ -12,27 +10,10 @@ var newInvocationTargetException = &vm.MethodName{
 	Class: "java/lang/reflect/InvocationTargetException", Name: "<init>", Descriptor: "(Ljava/lang/Throwable;)V",
 }
 
-// wording holds the messages that differ between JDKs.
-type wording struct {
-	since         int
-	argumentCount string // takes the given and the expected count
-	wrongReceiver string // takes the receiver's class and the method's
-}
-
-// wordings is newest first. A verb with a precision of 0 drops its argument.
-var wordings = [...]wording{
-	{21, "wrong number of arguments: %s expected: %s", "object is not an instance of declaring class%.0s%.0s"},
-	{17, "wrong number of arguments%.0s%.0s", "object is not an instance of declaring class%.0s%.0s"},
-}
-
-func wordingOf(t *vm.Thread) (w wording) {
-	for _, w = range wordings {
-		if t.JDK.Feature >= w.since {
-			break
-		}
-	}
-	return w
-}
+var (
+	errArgumentCount = meta.Throw(meta.IllegalArgumentException, "wrong number of arguments")
+	errWrongReceiver = meta.Throw(meta.IllegalArgumentException, "object is not an instance of declaring class")
+)
 
 // invokeMethod is Method.invoke, after its access check.
 func invokeMethod(t *vm.Thread, method, receiver, args heap.Ref) (heap.Ref, error) {
@@ -45,8 +26,8 @@ func invokeMethod(t *vm.Thread, method, receiver, args heap.Ref) (heap.Ref, erro
 		if receiver == heap.Null {
 			return heap.Null, vm.ErrNull
 		}
-		if c := t.ClassOf(receiver); !c.IsSubtypeOf(m.Class) {
-			return heap.Null, meta.Errorf(meta.IllegalArgumentException, wordingOf(t).wrongReceiver, c.JavaName(), m.Class.JavaName())
+		if !t.ClassOf(receiver).IsSubtypeOf(m.Class) {
+			return heap.Null, errWrongReceiver
 		}
 		values = append(values, vm.Object(receiver))
 	}
@@ -94,7 +75,7 @@ func appendArguments(t *vm.Thread, values []vm.Value, types, args heap.Ref) ([]v
 		given = int(t.Length(args))
 	}
 	if given != expected {
-		return nil, meta.Errorf(meta.IllegalArgumentException, wordingOf(t).argumentCount, strconv.Itoa(given), strconv.Itoa(expected))
+		return nil, errArgumentCount
 	}
 	for i, mirror := range heap.Elements[heap.Ref](t.Memory, types) {
 		arg, parameter := t.Element(args, i), t.ClassOfMirror(mirror)
