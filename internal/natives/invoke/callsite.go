@@ -3,11 +3,9 @@ package invoke
 import (
 	"sync/atomic"
 
-	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
-	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -30,18 +28,15 @@ func copyOutBootstrapArguments(t *vm.Thread, caller, indexInfo heap.Ref, start, 
 		return meta.Throw(meta.InternalError, "bad index info (1)")
 	}
 	bootstrap, _, _ := c.File.Pool.Dynamic(uint16(info[1]))
-	indexes := c.File.BootstrapMethods()[bootstrap].Arguments
+	indexes := c.BootstrapMethod(bootstrap).Arguments
 	if start < 0 || start > end || int(end) > len(indexes) || position < 0 || end-start > t.Length(buffer)-position {
 		return meta.Throw(meta.LinkageError, "bad BSM argument access")
 	}
 	for i, index := range indexes[start:end] {
 		argument := ifNotAvailable
 		if resolve || c.Resolved(index) != nil && c.Resolved(index).Err == nil {
-			value, err := t.ResolveConstant(c, index)
-			if err == nil {
-				argument, err = reflect.Box(t, value, constantType(&c.File.Pool, index))
-			}
-			if err != nil {
+			var err error
+			if argument, err = t.BoxedConstant(c, index); err != nil {
 				return err
 			}
 		}
@@ -52,20 +47,4 @@ func copyOutBootstrapArguments(t *vm.Thread, caller, indexInfo heap.Ref, start, 
 
 func isDynamic(tag classfile.Tag) bool {
 	return tag == classfile.TagDynamic || tag == classfile.TagInvokeDynamic
-}
-
-func constantType(pool *classfile.Pool, index uint16) bytecode.BasicType {
-	switch pool.Tag(index) {
-	case classfile.TagInteger:
-		return bytecode.TInt
-	case classfile.TagLong:
-		return bytecode.TLong
-	case classfile.TagFloat:
-		return bytecode.TFloat
-	case classfile.TagDouble:
-		return bytecode.TDouble
-	case classfile.TagDynamic:
-		return bytecode.TypeOf(pool.Descriptor(index))
-	}
-	return bytecode.TReference
 }

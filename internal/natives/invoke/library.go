@@ -67,14 +67,23 @@ func notReflectively(method string) vm.Func {
 
 // accessModes lists the signature-polymorphic methods of VarHandle, whose names are an operation and a memory order.
 func accessModes() (natives []vm.Native) {
-	refuse := notReflectively("VarHandle access mode methods")
 	for _, operation := range [...]string{
 		"get", "set", "compareAndSet", "weakCompareAndSet", "compareAndExchange",
 		"getAndSet", "getAndAdd", "getAndBitwiseOr", "getAndBitwiseAnd", "getAndBitwiseXor",
 	} {
 		for _, order := range [...]string{"", "Plain", "Opaque", "Acquire", "Release", "Volatile"} {
-			natives = append(natives, vm.Native{Method: operation + order, Func: refuse})
+			natives = append(natives, vm.Native{Method: operation + order, Func: vm.Any(refuseAccessMode)})
 		}
 	}
 	return natives
+}
+
+// accessModesBoundSince is the first JDK in which the access modes have any body.
+const accessModesBoundSince = 22
+
+func refuseAccessMode(t *vm.Thread, _ zerostack.Slot) (vm.Value, error) {
+	if t.JDK.Feature < accessModesBoundSince {
+		return 0, meta.Throw(meta.UnsatisfiedLinkError, "'"+vm.Signature(t.MethodAt(t.FP.Fixed().Method))+"'")
+	}
+	return 0, meta.Throw(meta.UnsupportedOperationException, "VarHandle access mode methods cannot be invoked reflectively")
 }

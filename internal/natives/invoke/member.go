@@ -77,6 +77,7 @@ func setMethod(t *vm.Thread, member heap.Ref, via *meta.Class, call meta.Call) {
 		kind = classfile.RefInvokeStatic
 	case m.Name == "<init>":
 		flags = isConstructor
+	case m.Flags.IsPrivate(): // of an interface too: the handle checks the receiver
 	case call.Kind == meta.CallVirtual:
 		kind, index = classfile.RefInvokeVirtual, int32(meta.ClassBlockSize)+m.VtableIndex*int32(meta.VtableEntrySize)
 	case call.Kind == meta.CallInterface && via.IsInterface():

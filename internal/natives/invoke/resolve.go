@@ -3,11 +3,11 @@ package invoke
 import (
 	"strings"
 
+	"jvm.example/jvm/classload"
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
-	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -77,11 +77,13 @@ func (q *query) resolveField(t *vm.Thread, member heap.Ref) error {
 	if err := t.Link(q.class); err != nil {
 		return err
 	}
-	f, err := reflect.FindField(t, q.class, q.name, q.descriptor)
-	if err == nil {
-		setField(t, member, f, q.kind == classfile.RefPutField || q.kind == classfile.RefPutStatic)
+	f := q.class.FindField(q.name, q.descriptor)
+	if f == nil {
+		_, err := t.LinkField(nil, q.class, q.name, q.descriptor, false) // words the error
+		return err
 	}
-	return err
+	setField(t, member, f, q.kind == classfile.RefPutField || q.kind == classfile.RefPutStatic)
+	return nil
 }
 
 func (q *query) resolveMethod(t *vm.Thread, member heap.Ref) error {
@@ -95,15 +97,11 @@ func (q *query) resolveMethod(t *vm.Thread, member heap.Ref) error {
 	if err != nil {
 		return err
 	}
-	m := call.Method
-	if m.IsSignaturePolymorphic() {
+	if call.Method.IsSignaturePolymorphic() {
 		return errNoMethod // it has no body of its own: the library makes an invoker for it
 	}
-	if q.kind == classfile.RefInvokeVirtual && m.Class.IsInterface() && call.Kind != meta.CallInterface {
-		// Even in a final class it has to pass for a virtual method: see setMethod.
-		if call, err = t.VirtualCall(m.Class, m); err != nil {
-			return err
-		}
+	if q.class.IsInterface() && !call.Method.Class.IsInterface() && call.Kind == meta.CallInterface {
+		return InitMemberName(t, member, call.Method) // a method of Object; the handle checks the receiver
 	}
 	setMethod(t, member, q.class, call)
 	return nil
@@ -129,31 +127,16 @@ func (q *query) link(t *vm.Thread) (meta.Call, error) {
 
 // descriptorOf returns the descriptor for the type of a MemberName: a Class, a MethodType or a String.
 func descriptorOf(t *vm.Thread, typ heap.Ref) string {
-	var b strings.Builder
 	switch t.ClassOf(typ).Name {
 	case "java/lang/String":
 		return t.Symbol(typ)
 	case "java/lang/Class":
-		writeType(&b, t.ClassOfMirror(typ))
-	default:
-		b.WriteByte('(')
-		for _, parameter := range heap.Elements[heap.Ref](t.Memory, typeParameters.Get(t, typ)) {
-			writeType(&b, t.ClassOfMirror(parameter))
-		}
-		b.WriteByte(')')
-		writeType(&b, t.ClassOfMirror(typeResult.Get(t, typ)))
+		return classload.Descriptor(t.ClassOfMirror(typ))
 	}
-	return b.String()
-}
-
-func writeType(b *strings.Builder, c *meta.Class) {
-	if c.IsArray() {
-		b.WriteString(c.Name)
-		return
+	var b strings.Builder
+	b.WriteByte('(')
+	for _, parameter := range heap.Elements[heap.Ref](t.Memory, typeParameters.Get(t, typ)) {
+		b.WriteString(classload.Descriptor(t.ClassOfMirror(parameter)))
 	}
-	b.WriteByte(c.Type.Letter())
-	if !c.IsPrimitive() {
-		b.WriteString(c.Name)
-		b.WriteByte(';')
-	}
+	return b.String() + ")" + classload.Descriptor(t.ClassOfMirror(typeResult.Get(t, typ)))
 }

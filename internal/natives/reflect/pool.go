@@ -103,23 +103,22 @@ func classAt(t *vm.Thread, e entry) (heap.Ref, error) {
 	return mirrorOf(t.ResolveClass(e.class, e.index))
 }
 
-func classIfLoaded(_ *vm.Thread, e entry) (heap.Ref, error) { return mirrorOf(e.loaded(e.index), nil) }
+func classIfLoaded(t *vm.Thread, e entry) (heap.Ref, error) {
+	return mirrorOf(e.loaded(t, e.index), nil)
+}
 
 // loaded returns the class in an entry of the same pool if no loader has to be asked for it, or nil.
-func (e entry) loaded(index uint16) *meta.Class {
-	if index == e.class.File.ThisIndex {
-		return e.class
-	}
+func (e entry) loaded(t *vm.Thread, index uint16) *meta.Class {
 	if r := e.class.Resolved(index); r != nil {
 		return r.Class
 	}
-	return nil
+	return t.Registry.Loaded(e.class.Loader, e.Class(index))
 }
 
 // ifLoaded makes a reader of members give null where their class is not at hand.
 func ifLoaded(read func(*vm.Thread, entry) (heap.Ref, error)) func(*vm.Thread, entry) (heap.Ref, error) {
 	return func(t *vm.Thread, e entry) (heap.Ref, error) {
-		if e.loaded(e.Member(e.index).ClassIndex) == nil {
+		if e.loaded(t, e.Member(e.index).ClassIndex) == nil {
 			return heap.Null, nil
 		}
 		return read(t, e)
@@ -132,19 +131,11 @@ func fieldAt(t *vm.Thread, e entry) (heap.Ref, error) {
 	if err != nil {
 		return heap.Null, err
 	}
-	f, err := FindField(t, c, ref.Name, ref.Descriptor)
-	if err != nil {
+	f := c.FindField(ref.Name, ref.Descriptor)
+	if f == nil {
 		return heap.Null, meta.Throw("java/lang/RuntimeException", "Unable to look up field in target class")
 	}
 	return NewField(t, f)
-}
-
-// FindField resolves a field of c, static or not, with no check of access (JVMS §5.4.3.2).
-func FindField(t *vm.Thread, c *meta.Class, name, descriptor string) (*meta.Field, error) {
-	if f, err := t.LinkField(nil, c, name, descriptor, false); err == nil {
-		return f, nil
-	}
-	return t.LinkField(nil, c, name, descriptor, true)
 }
 
 func methodAt(t *vm.Thread, e entry) (heap.Ref, error) {
