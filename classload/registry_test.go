@@ -56,6 +56,9 @@ func newHost(t testing.TB, j *jdk.JDK) *host {
 	if err := r.MakePrimitives(h, h.must(t, "java/lang/Object")); err != nil {
 		t.Fatal(err)
 	}
+	if err := r.ExportToAll(r.JavaBase, "java/lang"); err != nil {
+		t.Fatal(err)
+	}
 	return h
 }
 
