@@ -6,6 +6,7 @@ import (
 
 	"jvm.example/jvm/classload"
 	"jvm.example/jvm/internal/classfile"
+	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
 
@@ -22,6 +23,24 @@ func (t *Thread) CheckClassAccess(from, c *meta.Class) error {
 		return meta.Throw(meta.IllegalAccessError, reason)
 	}
 	return meta.Errorf(meta.IllegalAccessError, "failed to access class %s from class %s (%s)", c.JavaName(), from.JavaName(), classload.Places(c, from))
+}
+
+var (
+	securityManager    = &RefField{"java/lang/System", "security"}
+	checkPackageAccess = &MethodName{classLoaderClass, "checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"}
+)
+
+// CheckPackageAccess lets a security manager, if there is one, refuse a class that a loader has found for code in from.
+func (t *Thread) CheckPackageAccess(loader *meta.Loader, c, from *meta.Class) error {
+	if loader == t.BootLoader() || t.JDK.Feature >= noSecurityManagerSince || securityManager.Get(t, heap.Null) == heap.Null {
+		return nil
+	}
+	domain := t.LoadRef(from.Mirror, uintptr(t.mirrors.protectionDomain.Offset))
+	if c = c.ElementType(); domain == heap.Null || c.IsPrimitive() {
+		return nil
+	}
+	_, err := checkPackageAccess.Call(t, Object(loader.Object), Object(c.Mirror), Object(domain))
+	return err
 }
 
 // CanAccessMember reports whether from can access a member of holder that it names through the class via (JVMS §5.4.4).

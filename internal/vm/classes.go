@@ -14,6 +14,7 @@ const (
 	fullFieldErrorsSince    = 21 // NoSuchFieldError names the class and the type too
 	interfaceConflictsSince = 21 // invokeinterface reports conflicting default methods as invokevirtual does
 	unindexedBootstrapSince = 21 // the library's linkers of dynamic entries do not take the entry's index
+	noSecurityManagerSince  = 25
 )
 
 // classState is the part of a VM that loading, linking and initialisation keep.

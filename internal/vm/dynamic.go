@@ -262,16 +262,5 @@ func (t *Thread) BoxedConstant(from *meta.Class, index uint16) (heap.Ref, error)
 	case classfile.TagDynamic:
 		of = bytecode.TypeOf(pool.Descriptor(index))
 	}
-	if of == bytecode.TReference {
-		return value.Ref(), nil
-	}
-	wrapper, err := t.BootClass("java/lang/" + [...]string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"}[of])
-	if err != nil {
-		return heap.Null, err
-	}
-	box, err := t.NewObject(wrapper)
-	if err == nil {
-		t.Store(box, uintptr(wrapper.DeclaredField("value", "").Offset), of, value)
-	}
-	return box, err
+	return t.Box(value, of)
 }

@@ -14,6 +14,9 @@ func (t *Thread) ResolveClass(from *meta.Class, index uint16) (*meta.Class, erro
 		// A hidden class can be named by no other entry, and by this one only in its own pool.
 		if index != from.File.ThisIndex {
 			if c, err = t.LoadClass(from.Loader, from.File.Pool.Class(index)); err == nil {
+				err = t.CheckPackageAccess(from.Loader, c, from)
+			}
+			if err == nil {
 				err = t.CheckClassAccess(from, c)
 			}
 		}

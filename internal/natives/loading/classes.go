@@ -39,7 +39,7 @@ func isClassName(name string) bool {
 	return !strings.ContainsAny(name, ";[") && !strings.Contains("/"+name+"/", "//")
 }
 
-func forName(t *vm.Thread, javaName heap.Ref, initialize bool, loader, _ heap.Ref) (heap.Ref, error) {
+func forName(t *vm.Thread, javaName heap.Ref, initialize bool, loader, caller heap.Ref) (heap.Ref, error) {
 	if javaName == heap.Null {
 		return heap.Null, vm.ErrNull
 	}
@@ -49,7 +49,10 @@ func forName(t *vm.Thread, javaName heap.Ref, initialize bool, loader, _ heap.Re
 	}
 	if name = strings.ReplaceAll(name, ".", "/"); isClassName(name) {
 		c, err := t.LookUpClass(t.LoaderOf(loader), name)
-		if c != nil && initialize {
+		if c != nil && caller != heap.Null {
+			err = t.CheckPackageAccess(t.LoaderOf(loader), c, t.ClassOfMirror(caller))
+		}
+		if c != nil && err == nil && initialize {
 			err = t.Initialize(c)
 		}
 		if c != nil || err != nil {
