@@ -173,7 +173,7 @@ func staticFieldBase(t *vm.Thread, member heap.Ref) (heap.Ref, error) {
 
 // getMemberVMInfo serves the library's assertions: it gives vmindex, and a field's class or a method's MemberName.
 func getMemberVMInfo(t *vm.Thread, member heap.Ref) (heap.Ref, error) {
-	index, err := reflect.Box(t, vm.Long(int64(memberIndex.Get(t, member))), bytecode.TLong)
+	index, err := t.Box(vm.Long(int64(memberIndex.Get(t, member))), bytecode.TLong)
 	if err != nil {
 		return heap.Null, err
 	}

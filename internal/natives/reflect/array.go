@@ -71,7 +71,7 @@ func getElement(t *vm.Thread, array heap.Ref, index int32) (heap.Ref, error) {
 	if err != nil {
 		return heap.Null, err
 	}
-	return Box(t, t.Load(array, offset, component.Type), component.Type)
+	return t.Box(t.Load(array, offset, component.Type), component.Type)
 }
 
 func setElement(t *vm.Thread, array heap.Ref, index int32, object heap.Ref) error {

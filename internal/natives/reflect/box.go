@@ -7,53 +7,22 @@ import (
 	"jvm.example/jvm/internal/vm"
 )
 
-// wrappers names the class that boxes each primitive type.
-var wrappers = [...]string{
-	bytecode.TBoolean: "java/lang/Boolean",
-	bytecode.TByte:    "java/lang/Byte",
-	bytecode.TChar:    "java/lang/Character",
-	bytecode.TShort:   "java/lang/Short",
-	bytecode.TInt:     "java/lang/Integer",
-	bytecode.TLong:    "java/lang/Long",
-	bytecode.TFloat:   "java/lang/Float",
-	bytecode.TDouble:  "java/lang/Double",
-}
-
 var (
 	errIllegalArgument = meta.Throw(meta.IllegalArgumentException, "")
 	errTypeMismatch    = meta.Throw(meta.IllegalArgumentException, "argument type mismatch")
 )
 
-// Box returns a value as an object: a primitive in a new wrapper, a reference as it is, and void as null.
-func Box(t *vm.Thread, v vm.Value, of bytecode.BasicType) (heap.Ref, error) {
-	switch of {
-	case bytecode.TReference:
-		return v.Ref(), nil
-	case bytecode.TVoid:
-		return heap.Null, nil
-	}
-	box, err := newBlank(t, wrappers[of])
-	if err == nil {
-		t.Store(box, valueOffset(t.ClassOf(box)), of, v)
-	}
-	return box, err
-}
-
 // Unbox returns the value in a wrapper, and its type. Any other object comes back as it is, as a TReference.
 func Unbox(t *vm.Thread, object heap.Ref) (vm.Value, bytecode.BasicType) {
 	if object != heap.Null {
 		c := t.ClassOf(object)
-		for of, name := range wrappers {
-			if c.Name == name { // only the boot loader can define a class of java.lang
-				return t.Load(object, valueOffset(c), bytecode.BasicType(of)), bytecode.BasicType(of)
+		for of := range bytecode.TReference {
+			if c.Name == vm.Wrapper(of) { // only the boot loader can define a class of java.lang
+				return t.Load(object, uintptr(c.DeclaredField("value", "").Offset), of), of
 			}
 		}
 	}
 	return vm.Object(object), bytecode.TReference
-}
-
-func valueOffset(wrapper *meta.Class) uintptr {
-	return uintptr(wrapper.DeclaredField("value", "").Offset)
 }
 
 // unboxAs unboxes an argument for a primitive parameter.

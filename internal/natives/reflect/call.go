@@ -39,7 +39,7 @@ func invokeMethod(t *vm.Thread, method, receiver, args heap.Ref) (heap.Ref, erro
 	if err != nil {
 		return heap.Null, thrownByTarget(t, err)
 	}
-	return Box(t, result, m.Body().Result)
+	return t.Box(result, m.Body().Result)
 }
 
 // newInstance is Constructor.newInstance, after its access check.

@@ -1,5 +1,5 @@
 // Package reflect supplies the natives of core reflection: java.lang.Class, java.lang.reflect and
-// jdk.internal.reflect. For other natives it exports boxing, and the mapping between reflection objects and
+// jdk.internal.reflect. For other natives it exports unboxing, and the mapping between reflection objects and
 // the VM's members. It imports vm and what lies below it.
 package reflect
 
