@@ -5,6 +5,7 @@ package nio
 import (
 	"slices"
 
+	"jvm.example/jvm/internal/natives/net"
 	"jvm.example/jvm/internal/natives/posix"
 	"jvm.example/jvm/internal/vm"
 )
@@ -12,6 +13,7 @@ import (
 // Library is the natives of this package, with the state that they keep for one VM.
 type Library struct {
 	interrupter posix.Interrupter
+	stack       net.Stack
 	directories handles[directory]
 	mountTables handles[mountTable]
 }
@@ -44,6 +46,28 @@ func (l *Library) Natives(class string) []vm.Native {
 		return utilityNatives()
 	case "sun/nio/ch/NativeThread":
 		return l.threadNatives()
+	case "sun/nio/ch/Net":
+		return slices.Concat(l.socketNatives(), optionNatives(), multicastNatives(), l.readinessNatives())
+	case "sun/nio/ch/SocketDispatcher":
+		return l.streamNatives(socketStatus)
+	case "sun/nio/ch/DatagramDispatcher":
+		return slices.Concat(l.streamNatives(datagramStatus), closeNatives())
+	case "sun/nio/ch/DatagramChannelImpl":
+		return l.datagramNatives()
+	case "sun/nio/ch/NativeSocketAddress":
+		return socketAddressNatives()
+	case "sun/nio/ch/UnixDomainSockets":
+		return l.unixDomainNatives()
+	case "sun/nio/ch/InheritedChannel":
+		return inheritedNatives()
+	case "sun/nio/ch/UnixAsynchronousSocketChannelImpl":
+		return []vm.Native{{Method: "checkConnect", Func: vm.Void1(checkConnect)}}
+	case "sun/nio/ch/EPoll":
+		return epollNatives()
+	case "sun/nio/ch/EventFD":
+		return eventNatives()
+	case "sun/nio/ch/PollSelectorImpl":
+		return []vm.Native{{Method: "poll", Func: vm.Func3(pollArray)}}
 	}
 	return nil
 }

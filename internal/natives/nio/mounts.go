@@ -1,7 +1,6 @@
 package nio
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -39,11 +38,11 @@ func (l *Library) mountNatives() []vm.Native {
 }
 
 func (l *Library) openMounts(t *vm.Thread, path, _ int64) (int64, error) {
-	text, err := posix.Get(t, func() ([]byte, error) { return os.ReadFile(posix.CString(path)) })
+	text, err := posix.ReadFile(t, posix.CString(path))
 	if err != nil {
 		return 0, unixException(t, err)
 	}
-	return l.mountTables.add(&mountTable{lines: slices.Collect(strings.Lines(string(text)))}), nil
+	return l.mountTables.add(&mountTable{lines: slices.Collect(strings.Lines(text))}), nil
 }
 
 func (l *Library) mountLineLength(t *vm.Thread, handle int64) (int32, error) {

@@ -1,10 +1,12 @@
 package posix
 
 import (
+	"math"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
+	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -33,7 +35,10 @@ func Syscall(trap uintptr, args ...int64) (int, error) {
 	for i, arg := range args {
 		a[i] = uintptr(arg)
 	}
-	result, _, errno := unix.Syscall6(trap, a[0], a[1], a[2], a[3], a[4], a[5])
+	return outcome(unix.Syscall6(trap, a[0], a[1], a[2], a[3], a[4], a[5]))
+}
+
+func outcome(result, _ uintptr, errno unix.Errno) (int, error) {
 	if errno != 0 {
 		return -1, errno
 	}
@@ -42,18 +47,42 @@ func Syscall(trap uintptr, args ...int64) (int, error) {
 
 // Utimensat is utimensat(2) with the path as the address of a C string, or 0 to set the times of dir itself.
 func Utimensat(dir int, path int64, times *[2]unix.Timespec, flags int) error {
-	_, _, errno := unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(dir), uintptr(path), uintptr(unsafe.Pointer(times)), uintptr(flags), 0, 0)
-	if errno != 0 {
-		return errno
-	}
-	return nil
+	_, err := outcome(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(dir), uintptr(path), uintptr(unsafe.Pointer(times)), uintptr(flags), 0, 0))
+	return err
 }
 
 // Mincore is mincore(2). Resident must have a byte for each page.
 func Mincore(address, length int64, resident []byte) error {
-	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(address), uintptr(length), uintptr(unsafe.Pointer(&resident[0])))
-	if errno != 0 {
-		return errno
-	}
-	return nil
+	_, err := outcome(unix.Syscall(unix.SYS_MINCORE, uintptr(address), uintptr(length), uintptr(unsafe.Pointer(&resident[0]))))
+	return err
+}
+
+// PollAt is poll(2) on an array outside Go's heap.
+func PollAt(address int64, count, millis int32) (int, error) {
+	return unix.Poll(unsafe.Slice(heap.Raw[unix.PollFd](uintptr(address)), count), int(millis))
+}
+
+// Poll waits for events on one descriptor, for ever if millis is negative, and returns those that have happened.
+func Poll(fd int, events int16, millis int64) (int, error) {
+	fds := [1]unix.PollFd{{Fd: int32(fd), Events: events}}
+	_, err := unix.Poll(fds[:], int(min(max(millis, -1), math.MaxInt32)))
+	return int(fds[0].Revents), err
+}
+
+// The layout of an epoll_event, which is packed only on amd64.
+const (
+	EpollEventSize  = int32(unsafe.Sizeof(unix.EpollEvent{}))
+	EpollDataOffset = int32(unsafe.Offsetof(unix.EpollEvent{}.Fd))
+)
+
+// AwaitExit is waitid(2) for a child to end. It returns the exit status, or else the signal that ended it.
+func AwaitExit(pid int, options int) (status int32, signalled bool, err error) {
+	const exited = 1 // CLD_EXITED
+	var info unix.Siginfo
+	err = unix.Waitid(unix.P_PID, pid, &info, unix.WEXITED|options, nil)
+	child := (*struct {
+		header           [4]int32
+		pid, uid, status int32
+	})(unsafe.Pointer(&info))
+	return child.status, info.Code != exited, err
 }

@@ -2,6 +2,7 @@ package posix
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -62,4 +63,10 @@ func Region(t *vm.Thread, array heap.Ref, offset, length int32) ([]byte, error) 
 		return nil, errOutOfBounds
 	}
 	return t.Bytes(array)[offset : offset+length], nil
+}
+
+// ReadFile returns the whole of a small file.
+func ReadFile(t *vm.Thread, path string) (string, error) {
+	data, err := Get(t, func() ([]byte, error) { return os.ReadFile(path) })
+	return string(data), err
 }

@@ -60,13 +60,16 @@ func DecodeAll(t *vm.Thread, texts []string) (heap.Ref, error) {
 	return vm.NewArrayFrom(t, "java/lang/String", texts, func(text string) (heap.Ref, error) { return Decode(t, text) })
 }
 
-func encoding(t *vm.Thread) (vm.Value, error) {
-	names, err := t.NewStrings([]string{"sun.jnu.encoding", "UTF-8"})
+func encoding(t *vm.Thread) (vm.Value, error) { return Property(t, "sun.jnu.encoding", "UTF-8") }
+
+// Property returns a system property as a String, with no check by a security manager.
+func Property(t *vm.Thread, name, fallback string) (vm.Value, error) {
+	words, err := t.NewStrings([]string{name, fallback})
 	if err != nil {
 		return 0, err
 	}
-	key, fallback := vm.Object(t.Element(names, 0)), vm.Object(t.Element(names, 1))
-	return getProperty.Call(t, vm.Object(systemProperties.Get(t, heap.Null)), key, fallback)
+	properties := systemProperties.Get(t, heap.Null)
+	return getProperty.Call(t, vm.Object(properties), vm.Object(t.Element(words, 0)), vm.Object(t.Element(words, 1)))
 }
 
 func isASCII(s string) bool {
