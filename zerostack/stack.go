@@ -52,8 +52,8 @@ func (s *ZeroStack) PushEntry(method, bcp heap.Addr, argumentSlots int) bool {
 const entryAlignment = 16
 
 // A stack has Reserve bytes below its Limit that are opened for making an exception, and Slack more below those,
-// for what is pushed with no check: a return address, an appendix, parked registers.
+// for what is pushed with no check: a return address, parked registers, and the small frames of stitched code.
 const (
 	Reserve = 16 << 10
-	Slack   = 1 << 10
+	Slack   = 4 << 10
 )

@@ -81,7 +81,7 @@ const (
 	FastInvokebasic     // calls receiver.form.vmentry.vmtarget; the receiver is checked for null
 	FastLinkToStatic    // pops a MemberName, and calls its vmtarget
 	FastLinkToSpecial   // the same; the receiver is checked for null
-	FastLinkToVirtual   // pops a MemberName, whose vmindex is the offset of a vtable entry
+	FastLinkToVirtual   // pops a MemberName, whose vmindex is the offset of a vtable entry, or a selector
 	FastLinkToInterface // pops a MemberName, whose vmindex is a selector
 
 	// FastReturnToHost follows the pseudo-invoke that an entry frame is at. It sends MsgReturn.

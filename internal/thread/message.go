@@ -19,6 +19,8 @@ const (
 	MsgTick
 	// MsgHot says that the Counter of the top frame's method has run out, at the same places.
 	MsgHot
+	// MsgMissed says that version B of the stitched code of method A has no code for the instruction.
+	MsgMissed
 	// MsgStep comes before each instruction while a tool is watching.
 	MsgStep
 
@@ -42,6 +44,8 @@ const (
 	MsgClassCast     // object A is no instance of the class that the checkcast names
 	MsgArrayStore    // object A does not belong in the array
 	MsgStackOverflow // there is no room for the frame of the method to be called
+
+	NumMessages
 )
 
 // Resume says how an engine goes on after a message.

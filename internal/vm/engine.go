@@ -11,16 +11,16 @@ type Engine interface {
 
 // Code is the machine code of the template engine, as the runtime needs to know it.
 type Code interface {
-	// Entry returns the code that enters an interpreted method of the kind.
-	Entry(kind meta.EntryKind) uintptr
+	// Entry returns the code that enters a method that has just been prepared.
+	Entry(m *meta.Method) uintptr
 	// ReturnEntry returns the code at which any interpreted caller can go on. The zero engine puts it in its frames.
 	ReturnEntry() uintptr
 	// Hot is told that the Counter of a method has run out at an instruction. It sets the Counter anew.
 	Hot(t *Thread, m *meta.Method, bci int)
-	// Missed is told that the stitched code of a method, if it has any, has no code for an instruction that was reached.
-	Missed(m *meta.Method)
+	// Missed is told that one version of a method's stitched code has left an instruction to the interpreter.
+	Missed(t *Thread, m *meta.Method, version uint32)
 	// ResumeAt returns stitched code that takes over a complete frame at an instruction, or 0.
-	ResumeAt(m *meta.Method, bci int) uintptr
+	ResumeAt(t *Thread, m *meta.Method, bci int) uintptr
 	// Unload frees the code of classes that are being unloaded. No thread is running Java code.
 	Unload(dead []*meta.Class)
 }

@@ -29,6 +29,8 @@ type Library interface {
 type Native struct {
 	Method string
 	Func   Func
+	// OnlyNative is for a method that some JDKs write in Java, whose bytecode is then the better choice.
+	OnlyNative bool
 }
 
 // Func is a Go function with its arguments decoded: Func0, Func1 and so on make one from a function that has
@@ -113,6 +115,9 @@ func give[T Type](v T, err error) (Value, error) {
 // Fits reports whether the row binds a method with the given name, descriptor and flags.
 func (n Native) Fits(m *classfile.Member) bool {
 	if rest, ok := strings.CutPrefix(n.Method, m.Name); !ok || rest != "" && rest != m.Descriptor {
+		return false
+	}
+	if n.OnlyNative && !m.Flags.IsNative() {
 		return false
 	}
 	if n.Func.shape == "" {

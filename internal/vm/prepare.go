@@ -45,7 +45,7 @@ func (t *Thread) prepare(m *meta.Method) error {
 	}
 	atomic.StoreUint32((*uint32)(&m.Kind), uint32(kind))
 	if t.Code != nil {
-		atomic.StoreUintptr(&m.Entry, t.Code.Entry(kind))
+		atomic.StoreUintptr(&m.Entry, t.Code.Entry(m))
 	}
 	return nil
 }
@@ -55,11 +55,11 @@ func entryKind(m *meta.Method) meta.EntryKind {
 		return meta.Synchronized
 	}
 	code := m.Body().Bytecode
-	if bytes.IndexByte(code, byte(bytecode.Monitorenter)) < 0 {
+	if bytes.IndexByte(code, byte(bytecode.Monitorenter)) < 0 && bytes.IndexByte(code, byte(bytecode.Monitorexit)) < 0 {
 		return meta.Plain
 	}
 	for bci := 0; bci < len(code); bci += bytecode.Length(code, bci) {
-		if bytecode.Op(code[bci]) == bytecode.Monitorenter {
+		if op := bytecode.Op(code[bci]); op == bytecode.Monitorenter || op == bytecode.Monitorexit {
 			return meta.Monitors
 		}
 	}

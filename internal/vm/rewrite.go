@@ -13,9 +13,6 @@ import (
 func (t *Thread) rewrite() (resumption, error) {
 	m, bci := t.top()
 	in := bytecode.Decode(m.Body().Bytecode, bci)
-	if t.Code != nil {
-		t.Code.Missed(m)
-	}
 	fast, err := t.fastForm(m, in)
 	if err != nil {
 		return resumption{}, err

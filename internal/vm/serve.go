@@ -67,12 +67,15 @@ func (t *Thread) answer() (resumption, error) {
 	case thread.MsgHot:
 		m, bci := t.top()
 		t.Code.Hot(t, m, bci)
-		return resumption{at: t.Code.ResumeAt(m, bci)}, nil
+		return resumption{at: t.Code.ResumeAt(t, m, bci)}, nil
+	case thread.MsgMissed:
+		t.Code.Missed(t, t.MethodAt(heap.Addr(t.A)), t.B)
+		return next, nil
 	case thread.MsgStep:
 		return t.retry(), t.Step(t)
 	case thread.MsgLockMethod:
 		t.Lock(t.methodLock(t.FP.Block(t.Memory), t.FP.Locals(t.Memory)))
-		return next, nil
+		return next, t.Exited()
 	case thread.MsgUnlockMethod:
 		return resumption{how: thread.ResumeExecute, op: t.forms.Steps(t.cell().Op())[1].Action}, t.unlockFrame()
 	}
@@ -126,9 +129,9 @@ func (t *Thread) execute() error {
 	case bytecode.Monitorenter:
 		t.Lock(t.SP.Ref())
 		t.Pop(1)
+		err = t.Exited()
 	case bytecode.Monitorexit:
-		// A method with no monitorenter has no lock base, and holds nothing.
-		if m.Kind == meta.Plain || !t.Unlock(t.SP.Ref(), t.FP.Fixed().LockBase) {
+		if !t.Unlock(t.SP.Ref(), t.FP.Fixed().LockBase) {
 			return errMonitorState
 		}
 		t.Pop(1)

@@ -111,13 +111,21 @@ func (t *Thread) findHandler(m *meta.Method, bci int, exception heap.Ref) (int, 
 	return -1, exception, nil
 }
 
+// handlerCost is how much of the thread's Budget catching an exception takes.
+const handlerCost = 100
+
 func (t *Thread) enterHandler(m *meta.Method, bci int, exception heap.Ref) resumption {
 	t.FP.SetBCI(t.Memory, bci)
 	t.Push(uint64(exception), 1)
 	// A loop can be made of exceptions alone, with no branch or call to tick at.
-	t.Poll()
+	if t.Budget -= handlerCost; t.Budget < 0 {
+		t.Budget = TickBudget
+		if err := t.tick(); err != nil {
+			return t.throw(err)
+		}
+	}
 	if t.Code == nil {
 		return resumption{}
 	}
-	return resumption{at: t.Code.ResumeAt(m, bci)}
+	return resumption{at: t.Code.ResumeAt(t, m, bci)}
 }
