@@ -1,0 +1,84 @@
+package amd64
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"jvm.example/jvm/amd64/asm"
+)
+
+const (
+	codeCacheSize = 128 << 20
+	codeAlignment = 32
+)
+
+// codeCache is the memory for generated code. It is mapped twice, so that code can be added while
+// other threads run, and yet no page is both writable and executable. Its user provides the locking.
+type codeCache struct {
+	writable, executable []byte
+	free                 []extent // ordered, and with no two that touch
+}
+
+// extent is a range of offsets in the cache.
+type extent struct{ start, end int }
+
+func newCodeCache(size int) (*codeCache, error) {
+	fd, err := unix.MemfdCreate("jvm-code", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, fmt.Errorf("no memory for generated code: %w", err)
+	}
+	c := &codeCache{free: []extent{{0, size}}}
+	if err = unix.Ftruncate(fd, int64(size)); err == nil {
+		c.writable, err = unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	}
+	if err == nil {
+		c.executable, err = unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED)
+	}
+	if err = errors.Join(err, unix.Close(fd)); err != nil {
+		_ = c.close()
+		return nil, fmt.Errorf("the system refuses executable memory: %w", err)
+	}
+	return c, nil
+}
+
+func (c *codeCache) close() error {
+	return errors.Join(unix.Munmap(c.writable), unix.Munmap(c.executable))
+}
+
+// address returns the address at which the code at an offset runs.
+func (c *codeCache) address(offset int) uintptr {
+	return uintptr(unsafe.Pointer(&c.executable[offset]))
+}
+
+// install links an assembler's code into the first place that is large enough, or reports that there is none.
+func (c *codeCache) install(a *asm.Assembler) (extent, bool) {
+	size := (a.Size() + codeAlignment - 1) &^ (codeAlignment - 1)
+	i := slices.IndexFunc(c.free, func(e extent) bool { return e.end-e.start >= size })
+	if i < 0 {
+		return extent{}, false
+	}
+	taken := extent{c.free[i].start, c.free[i].start + size}
+	if c.free[i].start = taken.end; taken.end == c.free[i].end {
+		c.free = slices.Delete(c.free, i, i+1)
+	}
+	a.Link(c.writable, taken.start)
+	return taken, true
+}
+
+// release frees code that no thread can run any more.
+func (c *codeCache) release(e extent) {
+	i, _ := slices.BinarySearchFunc(c.free, e, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	from, to := i, i
+	if i > 0 && c.free[i-1].end == e.start {
+		e.start, from = c.free[i-1].start, i-1
+	}
+	if i < len(c.free) && c.free[i].start == e.end {
+		e.end, to = c.free[i].end, i+1
+	}
+	c.free = slices.Replace(c.free, from, to, e)
+}

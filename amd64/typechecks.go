@@ -1,0 +1,133 @@
+package amd64
+
+import (
+	"jvm.example/jvm/amd64/asm"
+	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/thread"
+)
+
+// checkcast: ..., object → ..., object
+func (t *templates) checkcast() {
+	t.transition(atos, atos)
+	target := t.notMemory(t.cell(1))
+	if is, known := t.knownInstance(target); known && is {
+		return
+	}
+	object, check, done := t.peek(0, atos), t.subtypeRegisters(), t.NewLabel()
+	t.skipIfNull(object, done)
+	t.checkSubtype(check, object, target, t.cell(2), t.fault(thread.MsgClassCast, object, asm.None))
+	t.Bind(done)
+}
+
+// instanceof: ..., object → ..., result
+func (t *templates) instanceof() {
+	t.transition(atos, itos)
+	result := t.testInstance(t.notMemory(t.cell(1)), t.cell(2))
+	t.drop(1)
+	t.push(itos, result)
+}
+
+// checkcast and instanceof before they are rewritten. Null passes, and does not resolve the class (JVMS §6.5).
+func (t *templates) slowTypeCheck(out tosState) {
+	t.transition(atos, out)
+	object := t.peek(0, atos)
+	t.Test(b32, object, object)
+	t.J(asm.NotEqual, t.unresolved())
+	t.drop(1)
+	t.pushConstant(out, 0)
+}
+
+// testInstance returns 1 if the reference on top of the stack is an instance of the target, and 0 if not.
+func (t *templates) testInstance(target, checkOffset operand) operand {
+	if is, known := t.knownInstance(target); known && is {
+		return asm.Imm(1)
+	} else if known {
+		return asm.Imm(0)
+	}
+	object, result, check, done := t.peek(0, atos), t.temp(itos), t.subtypeRegisters(), t.NewLabel()
+	t.Xor(b32, result, result)
+	t.skipIfNull(object, done)
+	t.checkSubtype(check, object, target, checkOffset, done)
+	t.Mov(b32, result, asm.Imm(1))
+	t.Bind(done)
+	return result
+}
+
+// knownInstance answers instanceof for the top of the stack, where both classes are known now.
+func (t *templates) knownInstance(target operand) (is, known bool) {
+	class := t.at(0, atos).class
+	if class == 0 || !target.IsImm() {
+		return false, false
+	}
+	return t.vm.ClassAt(class).IsSubtypeOf(t.classAt(target)), true
+}
+
+func (t *templates) classAt(class operand) *meta.Class { return t.vm.ClassAt(heap.Addr(class.Value())) }
+
+func (t *templates) skipIfNull(object operand, to label) {
+	if !t.at(0, atos).nonNull {
+		t.Test(b32, object, object)
+		t.J(asm.Equal, to)
+	}
+}
+
+// subtypeCheck holds the registers that checkSubtype changes. A template asks for them before its first jump.
+type subtypeCheck struct{ class, probe, entry operand }
+
+func (t *templates) subtypeRegisters() subtypeCheck {
+	return subtypeCheck{t.scratch(), t.scratch(), t.scratch()}
+}
+
+// checkSubtype jumps to fail unless an object, which is not null, is an instance of the target class.
+// A superclass that has a CheckOffset is found there in one comparison; any other needs the lookup table.
+func (t *templates) checkSubtype(r subtypeCheck, object, target, checkOffset operand, fail label) {
+	if target.IsImm() && t.classAt(target).Flags.IsFinal() && !t.classAt(target).IsArray() {
+		t.Cmp(b32, inObject(object, heap.ClassOffset), target)
+		t.J(asm.NotEqual, fail)
+		return
+	}
+	inTable := func() {
+		t.lookup(r, target, thread.MsgSubtype)
+		t.Cmp(b32, metadata(r.entry, lookupValue), asm.Imm(0))
+		t.J(asm.Equal, fail)
+	}
+	t.Mov(b32, r.class, inObject(object, heap.ClassOffset))
+	switch {
+	case checkOffset == asm.Imm(0):
+		inTable()
+	case checkOffset.IsImm():
+		t.Cmp(b32, metadata(r.class, int(checkOffset.Value())), target)
+		t.J(asm.NotEqual, fail)
+	default:
+		done := t.NewLabel()
+		t.Mov(b32, r.entry, checkOffset)
+		t.Test(b32, r.entry, r.entry)
+		t.J(asm.Equal, t.Cold(func() {
+			inTable()
+			t.Jmp(done)
+		}))
+		t.Add(b32, r.entry, r.class)
+		t.Cmp(b32, metadata(r.entry, 0), target)
+		t.J(asm.NotEqual, fail)
+		t.Bind(done)
+	}
+}
+
+// lookup finds the entry for a key in the lookup table of r.class, and leaves its Addr in r.entry.
+// Where there is none, it sends the message that has one made.
+func (t *templates) lookup(r subtypeCheck, key operand, missing thread.Message) {
+	retry := t.Here()
+	t.Mov(b32, r.probe, key)
+	again := t.Here()
+	t.Mov(b32, r.entry, metadata(r.class, classLookupMask))
+	t.And(b32, r.entry, r.probe)
+	t.Add(b32, r.entry, metadata(r.class, classLookup))
+	t.Cmp(b32, metadata(r.entry, 0), key)
+	t.J(asm.NotEqual, t.Cold(func() {
+		t.Add(b32, r.probe, asm.Imm(meta.LookupEntrySize))
+		t.Cmp(b32, metadata(r.entry, 0), asm.Imm(0))
+		t.J(asm.NotEqual, again)
+		t.Jmp(t.slowPath(missing, key, r.class, retry))
+	}))
+}
