@@ -26,7 +26,8 @@ func sample() []byte {
 		text = append(text, byte(random.Uint64()))
 	}
 	for range 40000 {
-		text = append(text, byte(random.Uint64()&random.Uint64()&random.Uint64()))
+		a, b, c := random.Uint64(), random.Uint64(), random.Uint64()
+		text = append(text, byte(a&b&c))
 	}
 	for period := 1; period < 12; period++ {
 		text = append(text, bytes.Repeat(text[:period], 300)...)
