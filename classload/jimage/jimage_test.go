@@ -46,8 +46,10 @@ func TestReadsInstalledImages(t *testing.T) {
 			if _, ok := image.Find("java.sql", "java/lang/Object.class"); ok {
 				t.Error("found a class in the wrong module")
 			}
-			if n := testing.AllocsPerRun(10, func() { image.Find("java.base", "java/lang/String.class") }); n != 0 {
-				t.Errorf("Find allocates %v times", n)
+			const name = "java/lang/String.class"
+			loc, _ := image.locate("java.base", name)
+			if n := testing.AllocsPerRun(10, func() { image.Find("java.base", name) }); n != 0 && loc[attrCompressedSize] == 0 {
+				t.Errorf("Find allocates %v times for an uncompressed resource", n)
 			}
 			if err := image.Close(); err != nil {
 				t.Error(err)
