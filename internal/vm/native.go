@@ -25,12 +25,11 @@ type Library interface {
 //
 // Method is the name, or the name and descriptor. A row applies only if the function's types also fit the
 // method's, so overloads, and the signatures of different JDKs, are rows side by side.
-// A row for a method that is not native replaces its bytecode, as an intrinsic, unless those are turned off.
 type Native struct {
 	Method string
 	Func   Func
-	// OnlyNative is for a method that some JDKs write in Java, whose bytecode is then the better choice.
-	OnlyNative bool
+	// Intrinsic lets the row replace the bytecode of a method that is not native, unless intrinsics are turned off.
+	Intrinsic bool
 }
 
 // Func is a Go function with its arguments decoded: Func0, Func1 and so on make one from a function that has
@@ -117,7 +116,7 @@ func (n Native) Fits(m *classfile.Member) bool {
 	if rest, ok := strings.CutPrefix(n.Method, m.Name); !ok || rest != "" && rest != m.Descriptor {
 		return false
 	}
-	if n.OnlyNative && !m.Flags.IsNative() {
+	if !n.Intrinsic && !m.Flags.IsNative() {
 		return false
 	}
 	if n.Func.shape == "" {
