@@ -15,7 +15,7 @@ func New() *Library { return &Library{} }
 func (*Library) Natives(class string) []vm.Native {
 	switch class {
 	case classClass:
-		return append(classNatives(), mirrorNatives()...)
+		return classNatives()
 	case "java/lang/reflect/Array":
 		return arrayNatives()
 	case "java/lang/reflect/Executable":
