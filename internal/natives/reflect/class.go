@@ -49,13 +49,13 @@ func classNatives() []vm.Native {
 		{Method: "getNestMembers0", Func: fromFile(getNestMembers)},
 		{Method: "getPermittedSubclasses0", Func: fromFile(getPermittedSubclasses)},
 
-		// JDK 25 answers these in Java, from fields of the mirror, which is faster.
-		{Method: "isInterface", Func: property((*meta.Class).IsInterface), OnlyNative: true},
-		{Method: "isArray", Func: property((*meta.Class).IsArray), OnlyNative: true},
-		{Method: "isPrimitive", Func: property((*meta.Class).IsPrimitive), OnlyNative: true},
-		{Method: "getModifiers", Func: property(modifiers), OnlyNative: true},
-		{Method: "getSigners", Func: vm.Func1(getSigners), OnlyNative: true},
-		{Method: "setSigners", Func: vm.Void2(setSigners), OnlyNative: true},
+		// JDK 25 answers these in Java, from fields of the mirror.
+		{Method: "isInterface", Func: property((*meta.Class).IsInterface)},
+		{Method: "isArray", Func: property((*meta.Class).IsArray)},
+		{Method: "isPrimitive", Func: property((*meta.Class).IsPrimitive)},
+		{Method: "getModifiers", Func: property(modifiers)},
+		{Method: "getSigners", Func: vm.Func1(getSigners)},
+		{Method: "setSigners", Func: vm.Void2(setSigners)},
 	}
 }
 
