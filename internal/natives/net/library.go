@@ -16,6 +16,7 @@ import (
 // Library is the natives of this package, with the state that they keep for one VM.
 type Library struct {
 	stack Stack
+	plain plainSockets
 }
 
 // New returns the natives for one VM.
@@ -36,6 +37,14 @@ func (l *Library) Natives(class string) []vm.Native {
 		return resolverNatives(lookupPreferred)
 	case "java/net/NetworkInterface":
 		return l.interfaceNatives()
+	case "java/net/AbstractPlainSocketImpl", "java/net/AbstractPlainDatagramSocketImpl":
+		return []vm.Native{{Method: "isReusePortAvailable0", Func: ReusePortAvailable()}}
+	case "java/net/PlainSocketImpl", "java/net/SocketInputStream", "java/net/SocketOutputStream", "java/net/SocketCleanable":
+		return l.plainStreamNatives()
+	case "java/net/PlainDatagramSocketImpl":
+		return l.plainDatagramNatives()
+	case "java/net/DatagramPacket":
+		return []vm.Native{{Method: "init", Func: vm.Nothing()}}
 	case "jdk/net/LinuxSocketOptions":
 		return extendedOptionNatives()
 	case "sun/net/PortConfig":

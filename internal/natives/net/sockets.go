@@ -131,6 +131,15 @@ func ConnectError(fd int) error {
 	return err
 }
 
+// Shutdown shuts down one or both directions of a socket, and does nothing if it is not connected.
+// The library's constants for how are Linux's.
+func Shutdown(fd, how int) error {
+	if err := unix.Shutdown(fd, how); err != unix.ENOTCONN {
+		return err
+	}
+	return nil
+}
+
 // SendUrgent sends one byte of TCP's urgent data.
 func SendUrgent(fd int, data byte) (int, error) {
 	return unix.SendmsgN(fd, []byte{data}, nil, nil, unix.MSG_OOB)

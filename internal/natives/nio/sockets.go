@@ -126,12 +126,8 @@ func addressPart[R vm.Type](end func(fd int) (posix.SocketAddress, error), part 
 	})
 }
 
-// shutdown takes Net's constants, which are Linux's.
 func shutdown(t *vm.Thread, descriptor heap.Ref, how int32) error {
-	if err := unix.Shutdown(posix.FD(t, descriptor), int(how)); err != unix.ENOTCONN {
-		return net.Exception(err)
-	}
-	return nil
+	return net.Exception(net.Shutdown(posix.FD(t, descriptor), int(how)))
 }
 
 func pending(t *vm.Thread, descriptor heap.Ref) (int32, error) {

@@ -30,7 +30,7 @@ const (
 
 // InternetAddress returns an AF_INET address for an IPv4 address, and otherwise an AF_INET6 one.
 func InternetAddress(ip netip.Addr, scope, port int32) (a SocketAddress) {
-	binary.BigEndian.PutUint16(a.bytes[PortOffset:], uint16(port))
+	a.SetPort(port)
 	if ip.Is4() {
 		a.setFamily(unix.AF_INET, unix.SizeofSockaddrInet4)
 		copy(a.bytes[Inet4Offset:], ip.AsSlice())
@@ -62,6 +62,11 @@ func (a *SocketAddress) Family() int { return int(binary.NativeEndian.Uint16(a.b
 
 // Port returns the port of an internet address.
 func (a *SocketAddress) Port() int32 { return int32(binary.BigEndian.Uint16(a.bytes[PortOffset:])) }
+
+// SetPort changes the port of an internet address.
+func (a *SocketAddress) SetPort(port int32) {
+	binary.BigEndian.PutUint16(a.bytes[PortOffset:], uint16(port))
+}
 
 // IP returns the host of an internet address, with its scope. One that is mapped into IPv6 comes back as IPv4.
 func (a *SocketAddress) IP() (ip netip.Addr, scope int32) {
