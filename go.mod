@@ -3,10 +3,13 @@ module jvm.example/jvm
 go 1.26.8
 
 require (
+	github.com/spf13/cobra v1.10.2
+	golang.org/x/arch v0.34.0
+	golang.org/x/sys v0.51.0
+	modernc.org/memory v1.13.2
+)
+
+require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	github.com/spf13/cobra v1.10.2 // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
-	golang.org/x/arch v0.34.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
-	modernc.org/memory v1.13.2 // indirect
 )

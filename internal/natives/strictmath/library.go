@@ -45,9 +45,9 @@ func (*Library) Natives(class string) []vm.Native {
 }
 
 func unary(name string, f func(float64) float64) vm.Native {
-	return vm.Native{Method: name, Func: vm.Func1(func(_ *vm.Thread, x float64) (float64, error) { return f(x), nil })}
+	return vm.Native{Method: name, Intrinsic: true, Func: vm.Func1(func(_ *vm.Thread, x float64) (float64, error) { return f(x), nil })}
 }
 
 func binary(name string, f func(x, y float64) float64) vm.Native {
-	return vm.Native{Method: name, Func: vm.Func2(func(_ *vm.Thread, x, y float64) (float64, error) { return f(x, y), nil })}
+	return vm.Native{Method: name, Intrinsic: true, Func: vm.Func2(func(_ *vm.Thread, x, y float64) (float64, error) { return f(x, y), nil })}
 }
