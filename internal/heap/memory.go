@@ -73,9 +73,10 @@ func At[T any](m Memory, a Addr) *T { return (*T)(unsafe.Add(m.base, a)) }
 func SliceAt[T any](m Memory, a Addr, n int) []T { return unsafe.Slice(At[T](m, a), n) }
 
 // Raw returns the value at an absolute address outside Go's heap, such as one that Java code holds in a long.
-func Raw[T any](address uintptr) *T {
-	return (*T)(unsafe.Pointer(uintptr(unsafe.Pointer(nil)) + address)) // the spelling that go vet accepts
-}
+func Raw[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
 
 // RawBytes returns n bytes at an absolute address outside Go's heap.
+// Go 1.26's compiler crashes on a copy of constant size into such a slice if it can see where that comes from.
+//
+//go:noinline
 func RawBytes(address int64, n int) []byte { return unsafe.Slice(Raw[byte](uintptr(address)), n) }
