@@ -2,6 +2,7 @@ package java
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -67,12 +68,19 @@ func assemble(o Options) (*vm.VM, error) {
 		NoExplicitGC:  o.NoExplicitGC,
 		Stdout:        os.Stdout,
 		Stderr:        os.Stderr,
-		Libraries:     natives.All(natives.Config{Config: o.langConfig(engine), Signals: !o.NoSignals}),
 	}
 	if o.VerboseClass {
 		config.ClassLog = os.Stdout
 	}
-	return engine.newVM(config, o.Mode)
+	machine, err := vm.New(config)
+	if err != nil {
+		return nil, err
+	}
+	if engine, err = engine.install(machine, &o); err != nil {
+		return nil, errors.Join(err, machine.Close())
+	}
+	machine.Libraries = natives.All(natives.Config{Config: o.langConfig(engine), Signals: !o.NoSignals})
+	return machine, nil
 }
 
 // patches reads the properties in which the module system finds --patch-module, since the boot loader must follow them too.
