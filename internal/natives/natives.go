@@ -6,7 +6,9 @@ import (
 	"jvm.example/jvm/internal/natives/lang"
 	"jvm.example/jvm/internal/natives/loading"
 	"jvm.example/jvm/internal/natives/management"
+	"jvm.example/jvm/internal/natives/net"
 	"jvm.example/jvm/internal/natives/nio"
+	"jvm.example/jvm/internal/natives/process"
 	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/natives/strictmath"
 	"jvm.example/jvm/internal/natives/threads"
@@ -32,6 +34,8 @@ func All(config Config) []vm.Library {
 		invoke.New(),
 		io.New(),
 		nio.New(),
+		net.New(),
+		process.New(),
 		zip.New(),
 		strictmath.New(),
 		management.New(management.Config{Arguments: config.Arguments, Processors: config.Processors}),
