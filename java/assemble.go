@@ -56,18 +56,19 @@ func assemble(o Options) (*vm.VM, error) {
 		return nil, err
 	}
 	config := vm.Config{
-		JDK:           library,
-		MaxHeap:       o.maxHeap(),
-		StackSize:     cmp.Or(o.StackSize, defaultStackSize),
-		GCStress:      o.GCStress,
-		BootClassPath: o.BootClassPath,
-		PatchModules:  o.patches(),
-		EnablePreview: o.EnablePreview,
-		NoVerify:      o.NoVerify,
-		NoIntrinsics:  o.NoIntrinsics,
-		NoExplicitGC:  o.NoExplicitGC,
-		Stdout:        os.Stdout,
-		Stderr:        os.Stderr,
+		JDK:            library,
+		MaxHeap:        o.maxHeap(),
+		StackSize:      cmp.Or(o.StackSize, defaultStackSize),
+		GCStress:       o.GCStress,
+		BootClassPath:  o.BootClassPath,
+		PatchModules:   o.patches(),
+		EnablePreview:  o.EnablePreview,
+		NoVerify:       o.NoVerify,
+		NoIntrinsics:   o.NoIntrinsics,
+		NoExplicitGC:   o.NoExplicitGC,
+		NoFinalization: o.NoFinalization,
+		Stdout:         os.Stdout,
+		Stderr:         os.Stderr,
 	}
 	if o.VerboseClass {
 		config.ClassLog = os.Stdout

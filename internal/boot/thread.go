@@ -22,7 +22,7 @@ func (m *Main) serve() {
 	if m.results <- err; err != nil {
 		return
 	}
-	defer t.Detach()
+	defer t.ReportCrash()
 	for {
 		var job step
 		t.Blocking(func() {
@@ -32,6 +32,7 @@ func (m *Main) serve() {
 			}
 		})
 		if job == nil {
+			t.Detach()
 			return
 		}
 		scope := t.OpenScope()

@@ -28,7 +28,7 @@ func All(config Config) []vm.Library {
 	return []vm.Library{
 		lang.New(config.Config),
 		unsafe.New(),
-		threads.New(),
+		threads.New(config.Signals),
 		loading.New(),
 		reflect.New(),
 		invoke.New(),

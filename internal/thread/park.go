@@ -82,8 +82,11 @@ func (t *Thread) Sleep(timeout time.Duration) {
 // Yield lets other threads run.
 func (t *Thread) Yield() { t.Blocking(runtime.Gosched) }
 
-// Await waits until done reports true, or the thread is aborting. Whoever changes the answer calls Unpark.
+// Await waits until done reports true, or the thread is aborting. Whoever changes the answer calls Wake.
 func (t *Thread) Await(done func() bool) { t.await(Forever, done) }
+
+// Wake has the thread look again at what it is waiting for. Any goroutine may call it.
+func (t *Thread) Wake() { signal(t.wake) }
 
 func statusFor(timeout time.Duration, untimed, timed Status) Status {
 	if timeout == Forever {

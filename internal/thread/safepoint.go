@@ -39,6 +39,9 @@ func (t *Thread) EndBlocking() {
 
 // pause waits for the end of a safepoint.
 func (t *Thread) pause() {
+	if t.holdsSafepoint {
+		return
+	}
 	t.BeginBlocking()
 	t.world.safepoint.RLock()
 	t.blocking.Store(false)
@@ -69,7 +72,7 @@ func (t *Thread) stopWorldIf(needed func() bool, f func()) bool {
 	defer func() {
 		w.stopping.Store(false)
 		t.blocking.Store(false)
-		t.hasRun = true
+		t.hasRun, t.holdsSafepoint = true, false
 		w.safepoint.Unlock()
 	}()
 	if !needed() {
@@ -89,6 +92,7 @@ func (t *Thread) stopWorldIf(needed func() bool, f func()) bool {
 	}
 	// Threads may have come and gone meanwhile. Those that came have not run.
 	w.stopped = w.Threads(w.stopped[:0])
+	t.holdsSafepoint = true
 	f()
 	return true
 }

@@ -24,8 +24,9 @@ type Thread struct {
 	stack   []byte
 	index   int // in World.threads
 
-	blocking atomic.Bool
-	hasRun   bool // since the last collection
+	blocking       atomic.Bool
+	holdsSafepoint bool
+	hasRun         bool // since the last collection
 
 	// Every wait of the thread is a loop that checks its condition and sleeps on wake.
 	wake     chan struct{}

@@ -37,7 +37,7 @@ func (t *Thread) NewObject(c *meta.Class) (heap.Ref, error) {
 		return heap.Null, err
 	}
 	object, err := t.allocate(c, uintptr(c.InstanceSize), 0)
-	if err == nil && c.HasFinalizer {
+	if err == nil && c.HasFinalizer && !t.NoFinalization {
 		_, err = registerFinalizer.Call(t, Object(object))
 	}
 	return object, err

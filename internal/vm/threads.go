@@ -1,8 +1,13 @@
 package vm
 
 import (
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
 	"jvm.example/jvm/internal/gc"
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/thread"
 )
 
@@ -11,103 +16,139 @@ type Thread struct {
 	*thread.Thread
 	*VM
 	execution
+	requests
+
+	role role // guarded by VM.threadsMu
 }
 
-type threadState struct{}
+// threadState is the part of a VM that knows its threads.
+type threadState struct {
+	world *thread.World
+	byID  thread.Table[Thread]
+	pins  pins
 
-func reservation(maxHeap int64) uintptr { panic("not written") }
+	mainGroup heap.Ref
 
-func (vm *VM) startThreads() error { panic("not written") }
+	exit     atomic.Pointer[Exit]
+	halted   chan struct{}
+	released chan error // receives the outcome of freeing the VM's memory
+
+	threadsMu    sync.Mutex // guards the rest, and changes to byID; never held across anything that blocks
+	threadsEnded sync.Cond  // the last threads that keep the VM alive are ending, or it has halted
+	attached     int
+	closing      bool
+	census
+}
+
+func reservation(maxHeap int64) uintptr { return gc.Reservation(maxHeap) }
+
+func (vm *VM) startThreads() (err error) {
+	vm.halted, vm.released, vm.threadsEnded.L = make(chan struct{}), make(chan error, 1), &vm.threadsMu
+	vm.world = thread.NewWorld(vm.Space)
+	vm.world.Heap, err = gc.New(vm.Space, roots{vm}, vm.MaxHeap, vm.GCStress)
+	return err
+}
 
 // Attach makes a thread for the calling goroutine, with no java.lang.Thread yet. A stackSize of 0 means -Xss.
-func (vm *VM) Attach(stackSize int64) (*Thread, error) { panic("not written") }
-
-// tick runs when an engine has used up its budget: it polls for a safepoint and lets other goroutines run.
-// An error is thrown in the top frame.
-func (t *Thread) tick() error { panic("not written") }
-
-// AdoptMain makes the system and main thread groups, and the java.lang.Thread of the first thread.
-func (t *Thread) AdoptMain() error { panic("not written") }
-
-// Adopt makes a java.lang.Thread, in the main group, for a thread from Attach.
-func (t *Thread) Adopt(name string, daemon bool) error { panic("not written") }
-
-// Uncaught hands an exception to the thread's handler for uncaught ones.
-func (t *Thread) Uncaught(err error) { panic("not written") }
-
-// End ends the thread's java.lang.Thread. The thread may Adopt another.
-func (t *Thread) End() { panic("not written") }
-
-// Detach frees a thread from Attach, after End if that is still due.
-func (t *Thread) Detach() { panic("not written") }
-
-// AwaitNonDaemons waits until no other thread keeps the VM alive. It fails only with an *Exit.
-func (t *Thread) AwaitNonDaemons() error { panic("not written") }
-
-// Halt makes every thread unwind with the *Exit that it returns. The first status stands.
-func (vm *VM) Halt(status int) error { panic("not written") }
-
-// Halted returns a channel that is closed by Halt.
-func (vm *VM) Halted() <-chan struct{} { panic("not written") }
-
-// Exited returns the *Exit of a VM that has halted, or nil.
-func (vm *VM) Exited() error { panic("not written") }
-
-// Close halts the VM, and frees its memory once every thread has detached.
-func (vm *VM) Close() error { panic("not written") }
-
-// Cancel throws err in the thread at its next tick or wait. Any goroutine may call it; nil withdraws it.
-func (t *Thread) Cancel(err error) { panic("not written") }
-
-// Pin makes an object a root until as many calls of Unpin.
-func (vm *VM) Pin(object heap.Ref) { panic("not written") }
-
-// Unpin undoes one Pin.
-func (vm *VM) Unpin(object heap.Ref) { panic("not written") }
-
-// HeapStats describes the heap.
-func (vm *VM) HeapStats() gc.Stats { panic("not written") }
-
-// Collect runs a full collection.
-func (t *Thread) Collect() { panic("not written") }
-
-// AtSafepoint calls f with all threads, while the others are stopped. f must not allocate or call Java.
-func (t *Thread) AtSafepoint(f func(threads []*Thread)) { panic("not written") }
-
-// ThreadOf returns the thread that runs a java.lang.Thread, or nil. Any goroutine may call it.
-func (vm *VM) ThreadOf(object heap.Ref) *Thread { panic("not written") }
-
-// Describe returns what a thread is doing. The thread is the caller, or is stopped.
-func (t *Thread) Describe(other *Thread) ThreadInfo { panic("not written") }
-
-// ThreadCounts returns how many platform threads are alive, are daemons, were ever alive at once, and were started.
-func (vm *VM) ThreadCounts() (live, daemons, peak int, started int64) { panic("not written") }
-
-// ResetPeakThreads sets the peak of ThreadCounts to the present count.
-func (vm *VM) ResetPeakThreads() { panic("not written") }
-
-// NoteMetadata counts bytes taken by classes that can be unloaded, towards the next full collection.
-func (vm *VM) NoteMetadata(bytes int) { panic("not written") }
-
-// ThreadInfo is what a thread was doing at one moment.
-type ThreadInfo struct {
-	Object    heap.Ref // the java.lang.Thread
-	ID        int64
-	Name      string
-	Priority  int32
-	Daemon    bool
-	Virtual   bool
-	Status    int32      // the value of threadStatus
-	Frames    []Position // from the top down, without hidden ones
-	Locks     []HeldLock
-	BlockedOn heap.Ref // the object that it is entering, waiting on or parked for
-	Owner     heap.Ref // the java.lang.Thread that holds BlockedOn
-
-	BlockedCount, WaitedCount int64
+// While the goroutine does anything else that may take long, the thread must be blocking.
+func (vm *VM) Attach(stackSize int64) (*Thread, error) {
+	t, err := vm.newThread(stackSize)
+	if err == nil {
+		t.enter()
+	}
+	return t, err
 }
 
-// HeldLock is a monitor that a thread has entered.
-type HeldLock struct {
-	Object heap.Ref
-	Depth  int // the index in Frames of the frame that entered it, or -1
+// minStackSize is what a smaller request for a stack is raised to.
+const minStackSize = 64 << 10
+
+var errNoThread = meta.Throw(meta.OutOfMemoryError,
+	"unable to create native thread: possibly out of memory or process/resource limits reached")
+
+// newThread makes a thread that is blocking.
+func (vm *VM) newThread(stackSize int64) (*Thread, error) {
+	const maxStackSize = 1 << 40
+	if stackSize <= 0 {
+		stackSize = vm.StackSize
+	}
+	vm.threadsMu.Lock()
+	defer vm.threadsMu.Unlock()
+	if err := vm.Exited(); err != nil {
+		return nil, err
+	}
+	inner, err := vm.world.Add(min(max(stackSize, minStackSize), maxStackSize))
+	if err != nil {
+		return nil, errNoThread
+	}
+	t := &Thread{Thread: inner, VM: vm}
+	t.Budget = TickBudget
+	vm.byID.Set(t.ID(), t)
+	vm.attached++
+	return t, nil
+}
+
+// enter gives a new thread to the calling goroutine.
+func (t *Thread) enter() {
+	debug.SetPanicOnFault(true)
+	t.EndBlocking()
+}
+
+// Detach frees a thread from Attach, after End if that is still due.
+func (t *Thread) Detach() {
+	t.End()
+	t.Cancel(nil)
+	t.threadsMu.Lock()
+	defer t.threadsMu.Unlock()
+	t.byID.Set(t.ID(), nil)
+	t.Leave()
+	t.attached--
+	t.releaseIfDue()
+}
+
+// run runs body on a new goroutine, as the whole life of a thread from newThread.
+func (t *Thread) run(body func(t *Thread) error) {
+	go func() {
+		defer t.ReportCrash()
+		t.enter()
+		if err := body(t); err != nil {
+			t.Uncaught(err)
+		}
+		t.CloseScope(0)
+		t.Detach()
+	}()
+}
+
+// Spawn runs body on a new daemon thread of the system thread group.
+func (t *Thread) Spawn(name string, body func(t *Thread) error) error {
+	child, err := t.newThread(0)
+	if err != nil {
+		return err
+	}
+	child.run(func(t *Thread) error {
+		if err := t.adopt(groupParent.Get(t, t.mainGroup), name, true); err != nil {
+			return err
+		}
+		return body(t)
+	})
+	return nil
+}
+
+// AtSafepoint calls f with all threads, while the others are stopped. f must not allocate or call Java.
+func (t *Thread) AtSafepoint(f func(threads []*Thread)) {
+	t.StopWorld(func() {
+		t.threadsMu.Lock()
+		threads := t.allThreads()
+		t.threadsMu.Unlock()
+		f(threads)
+	})
+}
+
+// allThreads needs threadsMu.
+func (vm *VM) allThreads() []*Thread {
+	inner := vm.world.Threads(nil)
+	threads := make([]*Thread, len(inner))
+	for i, t := range inner {
+		threads[i] = vm.byID.Get(t.ID())
+	}
+	return threads
 }

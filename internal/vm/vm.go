@@ -29,6 +29,7 @@ type Config struct {
 	NoVerify        bool
 	NoIntrinsics    bool      // run the library's own code wherever it has any
 	NoExplicitGC    bool      // System.gc does nothing
+	NoFinalization  bool      // finalize methods are never called
 	ClassLog        io.Writer // -verbose:class, or nil
 	Stdout, Stderr  io.Writer // for what the VM itself prints
 	StitchThreshold int32     // what a method's Counter starts at

@@ -1,0 +1,54 @@
+package vm
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"jvm.example/jvm/internal/bytecode"
+	"jvm.example/jvm/zerostack"
+)
+
+const (
+	// crashStatus is what a shell reports for a process that aborted, as HotSpot does after a crash.
+	crashStatus = 134
+	crashFrames = 24
+)
+
+// ReportCrash, when deferred on a thread's goroutine, turns a Go panic into a report, and halts the VM.
+func (t *Thread) ReportCrash() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	var report strings.Builder
+	fmt.Fprintf(&report, "#\n# The VM has crashed, which is a bug in it: %v\n#\n\nEngine: %T\nJava frames:\n", cause, t.engine())
+	t.reportFrames(&report)
+	const linesPerGoFrame = 2
+	lines := strings.SplitAfter(string(debug.Stack()), "\n")
+	fmt.Fprintf(&report, "\nGo frames of %s", strings.Join(lines[:min(len(lines), 1+linesPerGoFrame*crashFrames)], ""))
+	_, _ = fmt.Fprint(t.Stderr, report.String())
+	// The thread is left attached, so that no memory is freed under whatever it has broken.
+	t.BeginBlocking()
+	_ = t.Halt(crashStatus)
+}
+
+func (t *Thread) reportFrames(report *strings.Builder) {
+	defer func() {
+		if recover() != nil {
+			report.WriteString("\t(the rest cannot be read)\n")
+		}
+	}()
+	frames := 0
+	for a := range t.Walk(t.Space) {
+		if frames++; frames > crashFrames {
+			report.WriteString("\t...\n")
+			return
+		}
+		fmt.Fprintf(report, "\tat %v", Position{a.Method, a.BCI})
+		if a.BCI != zerostack.NativeBCI {
+			fmt.Fprintf(report, " bci %d: %v", a.BCI, bytecode.Decode(a.Method.Body().Bytecode, a.BCI).Op)
+		}
+		report.WriteByte('\n')
+	}
+}

@@ -1,0 +1,79 @@
+package vm
+
+import "jvm.example/jvm/internal/heap"
+
+// role is how a thread is counted.
+type role uint8
+
+const (
+	noRole role = iota // it has no java.lang.Thread that is alive
+	userThread
+	daemonThread
+	virtualThread
+	numRoles
+)
+
+// census counts a VM's threads.
+type census struct {
+	inRole  [numRoles]int
+	peak    int
+	started int64
+}
+
+func (r role) isPlatform() bool { return r == userThread || r == daemonThread }
+
+func (c *census) platformThreads() int { return c.inRole[userThread] + c.inRole[daemonThread] }
+
+func (t *Thread) setRole(r role) {
+	t.threadsMu.Lock()
+	defer t.threadsMu.Unlock()
+	t.inRole[t.role]--
+	t.inRole[r]++
+	if r.isPlatform() {
+		t.started++
+		t.peak = max(t.peak, t.platformThreads())
+	}
+	if t.role == userThread && t.inRole[userThread] <= 1 {
+		t.threadsEnded.Broadcast()
+	}
+	t.role = r
+}
+
+// AwaitNonDaemons waits until no other thread keeps the VM alive. It fails only with an *Exit.
+func (t *Thread) AwaitNonDaemons() error {
+	t.Blocking(func() {
+		t.threadsMu.Lock()
+		defer t.threadsMu.Unlock()
+		own := int(Bool(t.role == userThread))
+		for t.inRole[userThread] > own && t.Exited() == nil {
+			t.threadsEnded.Wait()
+		}
+	})
+	return t.Exited()
+}
+
+// PlatformThreads returns the java.lang.Threads that are alive and not virtual, kept as handles.
+func (t *Thread) PlatformThreads() (objects []heap.Ref) {
+	t.threadsMu.Lock()
+	defer t.threadsMu.Unlock()
+	for _, other := range t.allThreads() {
+		if other.role.isPlatform() {
+			objects = append(objects, t.Keep(other.Carrier))
+		}
+	}
+	return objects
+}
+
+// ThreadCounts returns how many platform threads are alive, are daemons, were ever alive at once, and were started.
+func (vm *VM) ThreadCounts() (live, daemons, peak int, started int64) {
+	vm.threadsMu.Lock()
+	defer vm.threadsMu.Unlock()
+	return vm.platformThreads(), vm.inRole[daemonThread], vm.peak, vm.started
+}
+
+// ResetPeakThreads sets the peak of ThreadCounts to the present count.
+func (vm *VM) ResetPeakThreads() {
+	vm.threadsMu.Lock()
+	defer vm.threadsMu.Unlock()
+	vm.peak = vm.platformThreads()
+}
