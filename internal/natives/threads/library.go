@@ -21,7 +21,7 @@ func (l *Library) Natives(class string) []vm.Native {
 		return threadNatives()
 	case "java/lang/Object":
 		return []vm.Native{
-			{Method: "wait", Func: vm.Void2(wait), OnlyNative: true}, // JDK 17
+			{Method: "wait", Func: vm.Void2(wait)}, // JDK 17
 			{Method: "wait0", Func: vm.Void2(wait)},
 			{Method: "notify", Func: vm.Void1(notify)},
 			{Method: "notifyAll", Func: vm.Void1(notifyAll)},

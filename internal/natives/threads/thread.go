@@ -21,14 +21,13 @@ func threadNatives() []vm.Native {
 		{Method: "interrupt0", Func: vm.Void1(interrupt)},
 		{Method: "holdsLock", Func: vm.Func1(holdsLock)},
 
-		{Method: "yield", Func: vm.Void0(yield), OnlyNative: true}, // JDK 17
+		{Method: "yield", Func: vm.Void0(yield)}, // JDK 17
 		{Method: "yield0", Func: vm.Void0(yield)},
-		{Method: "sleep", Func: vm.Void1(sleepMillis), OnlyNative: true}, // JDK 17
-		{Method: "sleep0", Func: vm.Void1(sleepNanos)},                   // JDK 21
-		{Method: "sleepNanos0", Func: vm.Void1(sleepNanos)},              // JDK 25
+		{Method: "sleep", Func: vm.Void1(sleepMillis)},      // JDK 17
+		{Method: "sleep0", Func: vm.Void1(sleepNanos)},      // JDK 21
+		{Method: "sleepNanos0", Func: vm.Void1(sleepNanos)}, // JDK 25
 
-		{Method: "getThreads", Func: vm.Func0(getThreads), OnlyNative: true},
-		{Method: "getAllThreads", Func: vm.Func0(getThreads), OnlyNative: true},
+		{Method: "getThreads", Func: vm.Func0(getThreads)},
 		{Method: "dumpThreads", Func: vm.Func1(dumpThreads)},
 		{Method: "getStackTrace0", Func: vm.Func1(getStackTrace)},
 
