@@ -92,7 +92,7 @@ func (t *Thread) beginInitializing(c *meta.Class) (bool, error) {
 			case <-t.Halted():
 			}
 		})
-		if err := t.Exited(); err != nil {
+		if err := t.Requested(); err != nil {
 			return false, err
 		}
 	}
