@@ -3,7 +3,6 @@ package amd64
 import (
 	"strings"
 
-	"jvm.example/jvm/amd64/asm"
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
@@ -97,41 +96,4 @@ func (s *stitcher) keep(object heap.Ref) {
 		class.kept[object] = true
 		s.root.Class.Keep(s.vm.Memory, object)
 	}
-}
-
-// expand generates the work of a method of the library that becomes simple once an argument is known.
-// It reports false for any other method.
-func (s *stitcher) expand(m *meta.Method) bool {
-	if m.Class.Loader != s.vm.BootLoader() || s.vm.NoIntrinsics {
-		return false
-	}
-	switch {
-	case m.Name == "isCompileConstant" && m.Class.Name == "java/lang/invoke/MethodHandleImpl":
-		known := s.at(0, atos).constant
-		s.drop(1)
-		s.pushConstant(itos, int64(vm.Bool(known)))
-		return true
-	case m.Name == "allocateInstance" && m.Class.Name == "jdk/internal/misc/Unsafe" && s.action == bytecode.FastInvokedirect:
-		return s.allocateInstance()
-	}
-	return false
-}
-
-// allocateInstance is how a method handle for a constructor makes its object, and so how a lambda captures.
-func (s *stitcher) allocateInstance() bool {
-	mirror := s.at(0, atos)
-	if !mirror.constant || !mirror.nonNull {
-		return false
-	}
-	class := s.vm.ClassOfMirror(heap.Ref(mirror.bits))
-	if class.State() != meta.Initialized || class.InstanceSize == 0 || class.Flags.IsAbstract() || class.HasFinalizer ||
-		class.Layout == meta.MirrorObject {
-		return false
-	}
-	object, end := s.temp(atos), s.scratch()
-	s.Mov(b32, end, asm.Imm(class.InstanceSize>>heap.RefShift))
-	s.allocate(object, end, asm.Imm(class.Addr), s.fallback())
-	s.drop(2)
-	s.pushObject(object, asm.Imm(class.Addr))
-	return true
 }
