@@ -24,7 +24,7 @@ var (
 	groupParent       = &RefField{groupClass, "parent"}
 
 	newSystemGroup   = &MethodName{groupClass, "<init>", "()V"}
-	newGroup         = &MethodName{groupClass, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"}
+	newGroup         = &MethodName{groupClass, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"}
 	groupAdd         = &MethodName{groupClass, "add", "(Ljava/lang/Thread;)V"}
 	threadInit       = &MethodName{threadClass, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"}
 	threadRun        = &MethodName{threadClass, "run", "()V"}
@@ -66,7 +66,7 @@ func (t *Thread) AdoptMain() error {
 	if err != nil {
 		return err
 	}
-	if t.mainGroup, err = newGroup.New(t, Object(heap.Null), Object(system), Object(name)); err != nil {
+	if t.mainGroup, err = newGroup.New(t, Object(system), Object(name)); err != nil {
 		return err
 	}
 	t.Pin(t.mainGroup)
