@@ -90,6 +90,7 @@ type throwables struct{ outOfMemory heap.Ref }
 // makeWithoutJava makes a StackOverflowError or an OutOfMemoryError, for which no constructor can be run.
 // An OutOfMemoryError takes what memory is left; with none, it has no stack trace, or is the VM's spare one.
 func (t *Thread) makeWithoutJava(class *meta.Class, message string) (heap.Ref, error) {
+	t.ForgetScopedValues()
 	object, err := t.allocate(class, uintptr(class.InstanceSize), 0)
 	if err == nil && message != "" {
 		var text heap.Ref

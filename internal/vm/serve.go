@@ -75,7 +75,7 @@ func (t *Thread) answer() (resumption, error) {
 		return t.retry(), t.Step(t)
 	case thread.MsgLockMethod:
 		t.Lock(t.methodLock(t.FP.Block(t.Memory), t.FP.Locals(t.Memory)))
-		return next, t.Exited()
+		return next, t.Requested()
 	case thread.MsgUnlockMethod:
 		return resumption{how: thread.ResumeExecute, op: t.forms.Steps(t.cell().Op())[1].Action}, t.unlockFrame()
 	}
@@ -129,7 +129,7 @@ func (t *Thread) execute() error {
 	case bytecode.Monitorenter:
 		t.Lock(t.SP.Ref())
 		t.Pop(1)
-		err = t.Exited()
+		err = t.Requested()
 	case bytecode.Monitorexit:
 		if !t.Unlock(t.SP.Ref(), t.FP.Fixed().LockBase) {
 			return errMonitorState
