@@ -45,15 +45,18 @@ func (in *Interrupter) slot(token int64) *atomic.Int32 {
 
 // Call makes a system call that may block for ever. It fails with EINTR if Interrupt, or any other signal, ends it.
 func (in *Interrupter) Call(t *vm.Thread, call func() (int, error)) (result int, err error) {
-	slot := in.slot(Token(t))
-	t.Blocking(func() {
-		runtime.LockOSThread()
-		slot.Store(int32(unix.Gettid()))
-		result, err = call()
-		slot.Store(0)
-		runtime.UnlockOSThread()
-	})
+	token := Token(t)
+	t.Blocking(func() { result, err = in.pinned(token, call) })
 	return result, err
+}
+
+func (in *Interrupter) pinned(token int64, call func() (int, error)) (int, error) {
+	slot := in.slot(token)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	slot.Store(int32(unix.Gettid()))
+	defer slot.Store(0)
+	return call()
 }
 
 // Interrupt ends the Call that the thread with the given token is in, if it is in one.
