@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/natives/posix"
 	"jvm.example/jvm/internal/vm"
 )
@@ -55,8 +56,8 @@ func (l *Library) Natives(class string) []vm.Native {
 		sdp := vm.Unsupported("the Sockets Direct Protocol")
 		return []vm.Native{{Method: "create0", Func: sdp}, {Method: "convert0", Func: sdp}}
 	case "sun/net/spi/DefaultProxySelector":
-		// A desktop's proxy settings are read through GNOME's shared libraries. This is the answer where they are missing.
-		return []vm.Native{{Method: "init", Func: posix.Bool(false)}}
+		// A desktop's proxy settings are read through GNOME's shared libraries. These are the answers where they are missing.
+		return []vm.Native{{Method: "init", Func: posix.Bool(false)}, {Method: "getSystemProxies", Func: vm.Returns(vm.Object(heap.Null))}}
 	}
 	return nil
 }
