@@ -31,7 +31,7 @@ func (v *verifier) load(t vtype) Class {
 	}
 	class, err := v.classes.Load(v.names[t.number()])
 	if err != nil {
-		v.err, v.loadFailed = err, true
+		v.err, v.fatal = err, true
 		return nil
 	}
 	if v.loaded == nil {

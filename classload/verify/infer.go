@@ -147,7 +147,7 @@ func (n *inference) merge(bci int, f *frame) {
 // transfer executes a jsr or a ret (JVMS §4.10.2.5).
 func (n *inference) transfer(op bytecode.Op) {
 	n.showHandlers(n.merge, n.thisUninitialized)
-	// A subroutine could initialise an object of which its caller keeps a copy, so none may cross.
+	// A subroutine could initialise an object of which its caller keeps a copy, so it sees none.
 	n.replace(func(t vtype) bool { return t.sort() == sortUninitialized }, top)
 	if op == bytecode.Jsr {
 		n.call(n.in.Target)
@@ -186,18 +186,18 @@ func (n *inference) resumeCallers(entry int) {
 	}
 	n.rets[entry] = n.in.BCI
 	finished := n.subroutines[depth]
-	after := frame{stack: n.stack, thisUninitialized: n.thisUninitialized}
+	after := frame{stack: n.stack, thisUninitialized: n.thisUninitialized, subroutines: n.subroutines[:depth]}
 	for _, jsr := range n.jsrs[entry] {
 		caller := n.pointAt(jsr)
 		if !caller.reached {
 			continue
 		}
-		after.locals, after.subroutines = after.locals[:0], caller.subroutines.Resume(finished)
+		after.locals = after.locals[:0]
 		for i := range max(len(n.locals), len(caller.locals)) {
 			t := caller.local(i)
 			if finished.Touched.Has(i) {
 				t = n.local(i)
-			} else if t.sort() == sortUninitialized || t == uninitializedThis && !n.thisUninitialized {
+			} else if t == uninitializedThis && !n.thisUninitialized {
 				t = top
 			}
 			after.locals = append(after.locals, t)

@@ -79,7 +79,7 @@ func (v *verifier) executeByTable(info *bytecode.Info) {
 		case info.Pops[i] != 'A':
 			v.pop(primitive(info.Pops[i]))
 		case v.inferring && v.in.Op != bytecode.Ifnull && v.in.Op != bytecode.Ifnonnull:
-			v.pop(object)
+			v.pop(object) // only type checking lets code compare or lock an uninitialised object
 		default:
 			v.popReference()
 		}

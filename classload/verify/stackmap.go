@@ -54,7 +54,10 @@ func (v *verifier) readStackMaps() {
 	}
 }
 
-func (r *mapReader) bad(what string) { r.malformed("StackMapTable format error: %s", what) }
+func (r *mapReader) bad(what string) {
+	r.fatal = r.fatal || r.err == nil
+	r.malformed("StackMapTable format error: %s", what)
+}
 
 func (r *mapReader) u1() int {
 	if len(r.data) == 0 {

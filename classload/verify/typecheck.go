@@ -16,7 +16,9 @@ func (v *verifier) typeCheck() {
 		v.in = bytecode.Decode(code, bci)
 		if len(maps) > 0 && maps[0].bci == bci {
 			if fallsThrough {
-				v.match(&v.frame, &maps[0], "Instruction type does not match stack map at %d")
+				if reason := v.difference(&v.frame, &maps[0].frame); reason != "" {
+					v.failBecause("Instruction type does not match stack map", reason)
+				}
 			}
 			v.set(&maps[0].frame)
 			maps, v.localsChanged = maps[1:], true
@@ -42,6 +44,9 @@ func (v *verifier) typeCheckInstruction() {
 		v.matchAt(caught, target, "Stack map does not match the one at exception handler %d")
 	})
 	for target := range v.in.Targets(v.code.Bytecode) {
+		if v.err != nil {
+			return
+		}
 		v.matchAt(&v.frame, target, "Inconsistent stackmap frames at branch target %d")
 	}
 }
@@ -85,15 +90,8 @@ func (v *verifier) matchAt(f *frame, target int, format string) {
 		v.failBecause(fmt.Sprintf("Expecting a stackmap frame at branch target %d", target), "Expected stackmap frame at this location.")
 		return
 	}
-	v.match(f, &v.maps[i], format)
-}
-
-func (v *verifier) match(f *frame, to *mapFrame, format string) {
-	if v.err != nil {
-		return
-	}
-	if reason := v.difference(f, &to.frame); reason != "" {
-		v.failBecause(fmt.Sprintf(format, to.bci), reason)
+	if reason := v.difference(f, &v.maps[i].frame); reason != "" {
+		v.failBecause(fmt.Sprintf(format, target), reason)
 	}
 }
 

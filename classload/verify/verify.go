@@ -41,7 +41,7 @@ func Verify(file *classfile.File, classes Classes) error {
 	v := newVerifier(file, classes)
 	if file.Major >= classfile.Java6 {
 		// Version 50 may lack stack maps or have stale ones, and so gets a second chance (JVMS §4.10).
-		if v.methods(); v.err == nil || v.loadFailed || file.Major > classfile.Java6 {
+		if v.methods(); v.err == nil || v.fatal || file.Major > classfile.Java6 {
 			return v.err
 		}
 	}
@@ -53,12 +53,12 @@ func Verify(file *classfile.File, classes Classes) error {
 // A verifier keeps the first error that it meets. Every step is safe to take after an error, and
 // the loops over instructions stop at one.
 type verifier struct {
-	file       *classfile.File
-	pool       *classfile.Pool
-	classes    Classes
-	inferring  bool
-	err        error
-	loadFailed bool // err came from classes
+	file      *classfile.File
+	pool      *classfile.Pool
+	classes   Classes
+	inferring bool
+	err       error
+	fatal     bool // err stands even where inference could be tried instead
 
 	typeTable
 	this      vtype
@@ -177,7 +177,6 @@ func (v *verifier) details(reason string) string {
 // malformed records a ClassFormatError.
 func (v *verifier) malformed(format string, args ...any) {
 	if v.err == nil {
-		message := fmt.Sprintf(format, args...) + " in method " + v.file.Name + "." + v.method.Name + v.method.Descriptor
-		v.err = &classfile.Error{Class: classfile.ClassFormatError, Message: message}
+		v.err = &classfile.Error{Class: classfile.ClassFormatError, Message: fmt.Sprintf(format, args...)}
 	}
 }

@@ -56,12 +56,10 @@ var attributeRules = [...]attributeRule{
 
 // attributes makes the checks that all owners share, and passes each other known attribute to check.
 // That returns the reader, which must be used up, or an empty one if the contents do not matter.
-func (c *checker) attributes(attrs Attributes, of owner, noun string, check func(name string, r reader) reader) {
+func (c *checker) attributes(attrs Attributes, of owner, badName string, check func(name string, r reader) reader) {
 	var seen uint32
 	for index, body := range attrs.all {
-		if c.Pool.Tag(index) != TagUtf8 {
-			c.fail("Invalid %s attribute name at %d", noun, index)
-		}
+		c.expect(index, TagUtf8, badName)
 		name := c.Pool.Utf8(index)
 		i := slices.IndexFunc(attributeRules[:], func(rule attributeRule) bool { return rule.name == name })
 		if i < 0 || attributeRules[i].owners&of == 0 || c.Major < attributeRules[i].since {
@@ -75,7 +73,7 @@ func (c *checker) attributes(attrs Attributes, of owner, noun string, check func
 		switch name {
 		case "Synthetic", "Deprecated":
 		case "Signature":
-			c.expect(r.u2(), TagUtf8, "Invalid constant pool index %d in Signature attribute")
+			c.expect(r.u2(), TagUtf8, "Invalid Signature attribute at constant pool index %d")
 		default:
 			r = check(name, r)
 		}
@@ -90,7 +88,7 @@ func unchecked(string, reader) reader { return reader{} }
 
 func (c *checker) fieldAttributes(field *Member) {
 	constants := 0
-	c.attributes(field.Attributes, ofField, "field", func(name string, r reader) reader {
+	c.attributes(field.Attributes, ofField, "Invalid field attribute index %d", func(name string, r reader) reader {
 		if name != "ConstantValue" || !field.Flags.IsStatic() {
 			return reader{}
 		}
@@ -130,7 +128,7 @@ func (c *checker) constantValue(descriptor string, index uint16) {
 
 func (c *checker) methodAttributes(method *Member, parameterSlots int) {
 	needsCode, hasCode := method.Flags&(AccNative|AccAbstract) == 0, false
-	c.attributes(method.Attributes, ofMethod, "method", func(name string, r reader) reader {
+	c.attributes(method.Attributes, ofMethod, "Invalid method attribute name index %d", func(name string, r reader) reader {
 		switch name {
 		case "Code":
 			if hasCode = true; !needsCode {
@@ -162,7 +160,7 @@ func (c *checker) classes(r *reader, format string) int {
 
 func (c *checker) classAttributes() {
 	nests, bootstraps := 0, -1
-	c.attributes(c.Attributes, ofClass, "class", func(name string, r reader) reader {
+	c.attributes(c.Attributes, ofClass, "Attribute name has bad constant pool index %d", func(name string, r reader) reader {
 		switch name {
 		case "SourceFile":
 			c.expect(r.u2(), TagUtf8, "Invalid SourceFile attribute at constant pool index %d")
@@ -171,8 +169,12 @@ func (c *checker) classAttributes() {
 				return reader{} // old compilers got the length wrong
 			}
 		case "EnclosingMethod":
-			c.expect(r.u2(), TagClass, "Invalid or out-of-range class index %d in EnclosingMethod attribute")
-			c.expectOptional(r.u2(), TagNameAndType, "Invalid or out-of-range method index %d in EnclosingMethod attribute")
+			if c.Pool.Tag(r.u2()) != TagClass {
+				c.fail("Invalid or out-of-bounds class index in EnclosingMethod attribute")
+			}
+			if method := r.u2(); method != 0 && c.Pool.Tag(method) != TagNameAndType {
+				c.fail("Invalid or out-of-bounds method index in EnclosingMethod attribute")
+			}
 		case "BootstrapMethods":
 			bootstraps = c.bootstrapMethods(&r)
 		case "NestHost":
@@ -247,6 +249,6 @@ func (c *checker) record(r *reader) {
 		c.expect(name, TagUtf8, "Invalid constant pool index %d for name in Record attribute")
 		c.expect(descriptor, TagUtf8, "Invalid constant pool index %d for descriptor in Record attribute")
 		c.field(c.Pool.Utf8(name), c.Pool.Utf8(descriptor))
-		c.attributes(r.attributes(), ofComponent, "Record", unchecked)
+		c.attributes(r.attributes(), ofComponent, "Invalid Record attribute name index %d", unchecked)
 	}
 }

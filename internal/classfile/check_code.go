@@ -33,7 +33,7 @@ func (c *checker) code(r *reader, parameterSlots int) {
 		}
 	}
 	c.locals, c.typed = c.locals[:0], c.typed[:0]
-	c.attributes(code.Attributes, ofCode, "code", func(name string, r reader) reader {
+	c.attributes(code.Attributes, ofCode, "Invalid code attribute name index %d", func(name string, r reader) reader {
 		switch name {
 		case "LineNumberTable":
 			for range r.count(4) {
@@ -63,7 +63,7 @@ func (c *checker) localVariables(r *reader, code *Code, table string, keys []loc
 		start, length, name, descriptor, slot := r.u2(), r.u2(), r.u2(), r.u2(), r.u2()
 		switch {
 		case int(start) >= len(code.Bytecode):
-			c.fail("Invalid pc %d in %s", start, table)
+			c.fail("Invalid start_pc %d in %s", start, table)
 		case int(start)+int(length) > len(code.Bytecode):
 			c.fail("Invalid length %d in %s", length, table)
 		case c.Pool.Tag(name) != TagUtf8:
@@ -98,7 +98,7 @@ func (c *checker) matchLocalVariables() {
 	distinct("LocalVariableTable", c.locals)
 	for _, key := range c.typed {
 		if _, found := slices.BinarySearch(c.locals, key); !found {
-			c.fail("LVTT entry for '%s' does not match any LVT entry", c.Pool.Utf8(uint16(key)))
+			c.reject("LVTT entry for '%s' in class file %s does not match any LVT entry", c.Pool.Utf8(uint16(key)), c.Name)
 		}
 	}
 	distinct("LocalVariableTypeTable", c.typed)

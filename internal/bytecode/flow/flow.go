@@ -170,19 +170,16 @@ func (a *Analysis) findRoots(bci int, slot func(i int) uint64) (roots []int32) {
 // had at the jsr which really called them. A subroutine that has lost its return address cannot
 // return, so what only its caller could use is dead.
 func (a *Analysis) inheritFromCallers(s state, slot func(i int) uint64) {
-	for active := s.subroutines; len(active) > 0; {
-		innermost := active[len(active)-1]
-		active = active[:len(active)-1]
-		address := slices.Index(s.slots, returnAddress(innermost.Entry))
+	for _, sub := range slices.Backward(s.subroutines) {
+		address := slices.Index(s.slots, returnAddress(sub.Entry))
 		if address < 0 {
 			continue
 		}
 		caller := a.blockAt(int(uint32(slot(address))) - 1).entry
 		for i, c := range caller.slots[:a.code.MaxLocals] {
-			if !innermost.Touched.Has(i) {
+			if !sub.Touched.Has(i) {
 				s.slots[i] = c
 			}
 		}
-		active = caller.subroutines.Resume(innermost)
 	}
 }

@@ -66,15 +66,6 @@ func (s Subroutines) Touch(first, size int) {
 	}
 }
 
-// Resume returns the list after finished has returned to the jsr at which s held.
-func (s Subroutines) Resume(finished Subroutine) Subroutines {
-	resumed := s.Clone()
-	for _, sub := range resumed {
-		sub.Touched.AddAll(finished.Touched)
-	}
-	return resumed
-}
-
 // Merge joins another path into s, and reports whether s changed.
 func (s *Subroutines) Merge(other Subroutines) (changed bool) {
 	kept := (*s)[:0]
