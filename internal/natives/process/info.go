@@ -27,11 +27,6 @@ var (
 	infoUser        = &vm.RefField{Class: processInfo, Name: "user"}
 	infoStartTime   = &vm.Field[int64]{Class: processInfo, Name: "startTime"}
 	infoTotalTime   = &vm.Field[int64]{Class: processInfo, Name: "totalTime"}
-
-	systemUserName = &vm.RefField{Class: unixSystem, Name: "username"}
-	systemUser     = &vm.Field[int64]{Class: unixSystem, Name: "uid"}
-	systemGroup    = &vm.Field[int64]{Class: unixSystem, Name: "gid"}
-	systemGroups   = &vm.RefField{Class: unixSystem, Name: "groups"}
 )
 
 // describe fills in as much of a ProcessHandle.Info as can be found out.
@@ -85,17 +80,28 @@ func account(t *vm.Thread, uid uint32) user.User {
 	return *found
 }
 
-// describeUser fills in a UnixSystem.
+// describeUser fills in a UnixSystem. The platform loader defines that class, so no vm.Field can name its fields.
 func describeUser(t *vm.Thread, system heap.Ref) error {
+	class := t.ClassOf(system)
+	for class.Name != unixSystem {
+		class = class.Super
+	}
+	set := func(field string, of bytecode.BasicType, value vm.Value) {
+		t.Store(system, uintptr(class.DeclaredField(field, "").Offset), of, value)
+	}
 	me := account(t, uint32(os.Getuid()))
 	group, err := strconv.ParseInt(me.Gid, 10, 64)
 	if err != nil {
 		group = int64(os.Getgid())
 	}
-	systemUser.Set(t, system, int64(os.Getuid()))
-	systemGroup.Set(t, system, group)
-	if err := setText(t, systemUserName, system, me.Username); err != nil {
-		return err
+	set("uid", bytecode.TLong, vm.Long(int64(os.Getuid())))
+	set("gid", bytecode.TLong, vm.Long(group))
+	if me.Username != "" {
+		name, err := posix.Decode(t, me.Username)
+		if err != nil {
+			return err
+		}
+		set("username", bytecode.TReference, vm.Object(name))
 	}
 	ids, _ := os.Getgroups() // it fails only if they change meanwhile
 	groups := make([]int64, len(ids))
@@ -103,6 +109,6 @@ func describeUser(t *vm.Thread, system heap.Ref) error {
 		groups[i] = int64(id)
 	}
 	array, err := vm.NewPrimitives(t, bytecode.TLong, groups)
-	systemGroups.Set(t, system, array)
+	set("groups", bytecode.TReference, vm.Object(array))
 	return err
 }
