@@ -27,7 +27,7 @@ func (c *Command) parse(args []string, getenv func(string) string) error {
 	if err := l.parse(args, getenv); err != nil {
 		return err
 	}
-	if c.Action == Help || c.Action == FullVersion {
+	if c.Action == Help {
 		return nil
 	}
 	first, err := c.optionsIn("JAVA_TOOL_OPTIONS", getenv)
