@@ -25,8 +25,8 @@ type initializations struct {
 }
 
 type initialization struct {
-	thread *Thread
-	done   chan struct{} // made by the first thread to wait
+	thread  *Thread
+	waiters []*Thread
 }
 
 // Initialize initialises a class (JVMS §5.5). It returns at once if this thread is doing so already.
@@ -70,8 +70,8 @@ func (t *Thread) beginInitializing(c *meta.Class) (bool, error) {
 		if state == meta.Linked {
 			c.SetState(meta.Initializing)
 			all.running[c] = initialization{thread: t}
-		} else if state == meta.Initializing && current.thread != t && current.done == nil {
-			current.done = make(chan struct{})
+		} else if state == meta.Initializing && current.thread != t {
+			current.waiters = append(current.waiters, t)
 			all.running[c] = current
 		}
 		all.mu.Unlock()
@@ -86,12 +86,7 @@ func (t *Thread) beginInitializing(c *meta.Class) (bool, error) {
 		case state != meta.Initializing || current.thread == t:
 			return state == meta.Linked, nil
 		}
-		t.Blocking(func() {
-			select {
-			case <-current.done:
-			case <-t.Halted():
-			}
-		})
+		t.Await(func() bool { return c.State() != meta.Initializing })
 		if err := t.Requested(); err != nil {
 			return false, err
 		}
@@ -103,8 +98,8 @@ func (t *Thread) endInitializing(c *meta.Class, state meta.State) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	c.SetState(state)
-	if done := all.running[c].done; done != nil {
-		close(done)
+	for _, waiter := range all.running[c].waiters {
+		waiter.Wake()
 	}
 	delete(all.running, c)
 }

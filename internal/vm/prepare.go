@@ -13,7 +13,7 @@ import (
 // prepare makes a method ready for its first call: it sizes the frame and makes the private copy of the bytecode.
 func (t *Thread) prepare(m *meta.Method) error {
 	if m.Flags.IsAbstract() {
-		return meta.Throw(meta.AbstractMethodError, "'"+Signature(m)+"'")
+		return t.abstractCall(m)
 	}
 	body := m.Body()
 	native := m.Flags.IsNative() || !t.NoIntrinsics && m.Class.Loader.Privileged && t.bind(m)

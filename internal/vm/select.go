@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jvm.example/jvm/classload"
+	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
@@ -107,6 +108,20 @@ func defaultsError(c *meta.Class, candidates []*meta.Method) error {
 		return nil
 	}
 	return meta.Errorf(meta.AbstractMethodError, "Method %s.%s%s is abstract", c.Name, candidates[0].Name, candidates[0].Descriptor)
+}
+
+// abstractCall returns the error for a call of an abstract method whose arguments are on top of the stack.
+// Engines do not test what a vtable gives them, so this is where invokevirtual finds out.
+func (t *Thread) abstractCall(selected *meta.Method) error {
+	if !t.FP.IsEntry(t.Memory) {
+		if caller, bci := t.top(); bci >= 0 && bytecode.Op(caller.Body().Bytecode[bci]) == bytecode.Invokevirtual {
+			call, err := t.ResolveCall(caller, bytecode.Decode(caller.Body().Bytecode, bci))
+			if err == nil && call.Kind == meta.CallVirtual {
+				return notImplemented(t.ClassOf(t.Peek(selected.ArgumentSlots()-1).Ref()), call.Method, selected)
+			}
+		}
+	}
+	return meta.Throw(meta.AbstractMethodError, "'"+Signature(selected)+"'")
 }
 
 // notImplemented returns the AbstractMethodError for a call that has selected an abstract method.
