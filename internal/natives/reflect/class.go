@@ -148,9 +148,8 @@ func getGenericSignature(t *vm.Thread, c *meta.Class) (heap.Ref, error) {
 	return optionalSymbol(t, c.File.Signature(c.File.Attributes))
 }
 
-// getProtectionDomain gives an array class the domain of its elements.
 func getProtectionDomain(t *vm.Thread, mirror heap.Ref) (heap.Ref, error) {
-	return classProtectionDomain.Get(t, t.ClassOfMirror(mirror).ElementType().Mirror), nil
+	return classProtectionDomain.Get(t, mirror), nil
 }
 
 // getSigners returns a copy, so that no caller can change the class's own.
