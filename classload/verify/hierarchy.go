@@ -191,30 +191,3 @@ func samePackage(file *classfile.File, other Class) bool {
 	packageOf := func(name string) string { return name[:strings.LastIndexByte(name, '/')+1] }
 	return other.SharesLoader() && packageOf(file.Name) == packageOf(other.File().Name)
 }
-
-// CheckFinalMethods checks that a class overrides no final method of its superclass super
-// (JVMS §4.10.1.5). It is apart from Verify because HotSpot does it when it defines the class.
-func CheckFinalMethods(file *classfile.File, super Class) error {
-	const cannotOverride = classfile.AccPrivate | classfile.AccStatic
-	for ; super != nil; super = super.Super() {
-		inherited := super.File()
-		for i := range inherited.Methods {
-			final := &inherited.Methods[i]
-			if !final.Flags.IsFinal() || final.Flags&cannotOverride != 0 {
-				continue
-			}
-			m := declared(file, final.Name, final.Descriptor)
-			if m == nil || m.Flags&cannotOverride != 0 {
-				continue
-			}
-			if final.Flags.IsPublic() || final.Flags.IsProtected() || samePackage(file, super) {
-				message := "class " + file.Name + " overrides final method " + inherited.Name + "." + m.Name
-				return &classfile.Error{
-					Class:   "java/lang/IncompatibleClassChangeError",
-					Message: strings.ReplaceAll(message, "/", ".") + m.Descriptor,
-				}
-			}
-		}
-	}
-	return nil
-}

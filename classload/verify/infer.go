@@ -186,13 +186,13 @@ func (n *inference) resumeCallers(entry int) {
 	}
 	n.rets[entry] = n.in.BCI
 	finished := n.subroutines[depth]
-	after := frame{stack: n.stack, thisUninitialized: n.thisUninitialized, subroutines: n.subroutines[:depth]}
+	after := frame{stack: n.stack, thisUninitialized: n.thisUninitialized}
 	for _, jsr := range n.jsrs[entry] {
 		caller := n.pointAt(jsr)
 		if !caller.reached {
 			continue
 		}
-		after.locals = after.locals[:0]
+		after.locals, after.subroutines = after.locals[:0], n.subroutines.Leave(depth, caller.subroutines)
 		for i := range max(len(n.locals), len(caller.locals)) {
 			t := caller.local(i)
 			if finished.Touched.Has(i) {

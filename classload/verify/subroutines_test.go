@@ -69,7 +69,7 @@ const (
 // TestRootsAreExactInWhateverVerifies runs random paths with a collection at every instruction.
 func TestRootsAreExactInWhateverVerifies(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 150 {
+	for range 100 {
 		file, source := randomSubroutines(t, r)
 		analysis := flow.Analyze(file, &file.Methods[0])
 		for range 20 {

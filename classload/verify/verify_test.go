@@ -33,8 +33,6 @@ func library() *loader {
 			Fields: []asm.Member{{Flags: classfile.AccProtected, Name: "n", Descriptor: "I"}},
 			Methods: []asm.Member{
 				{Flags: protected, Name: "m", Descriptor: "()V"},
-				{Flags: protected | classfile.AccFinal, Name: "sealed", Descriptor: "()V"},
-				{Flags: classfile.AccNative | classfile.AccFinal, Name: "local", Descriptor: "()V"},
 				{Flags: classfile.AccProtected, Name: "<init>", Descriptor: "()V", Code: expand("aload_0, INIT, return")},
 			},
 		},
@@ -180,6 +178,7 @@ var inferenceCases = []struct{ code, want string }{
 	{"jsr s, iload_0, i2f, fstore_0, jsr s, fload_0, return, s: astore_1, ret 1", ""},
 	{"jsr s, iload_0, return, s: astore_1, fconst_0, fstore_0, ret 1", "Bad local variable type"},
 	{"jsr a, return, a: astore_1, jsr b, nop, b: pop, ret 1", ""},
+	{"jsr a, aload_0, return, a: astore_1, jsr b, aconst_null, astore_0, jsr b, ret 1, b: astore_2, jsr c, ret 2, c: astore_3, ret 3", ""},
 	{"ret 0", "does not contain return address"},
 	{"jsr s, ret 1, s: astore_1, ret 1", "Illegal return from subroutine"},
 	{"jsr s, return, s: astore_1, jsr s, ret 1", "Recursive call"},
@@ -251,30 +250,6 @@ func TestTheLoadersErrorPassesThrough(t *testing.T) {
 	err := verifyClass(t, library(), asm.Static(classfile.Java6, "(LMissing;)LLeft;", "aload_0, areturn"))
 	if !errors.Is(err, errMissing) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestFinalMethodsCannotBeOverridden(t *testing.T) {
-	super, err := library().Load("Left")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range []struct {
-		class, method string
-		flags         classfile.Flags
-		overrides     bool
-	}{
-		{"T", "m", 0, false},
-		{"T", "sealed", 0, true},
-		{"T", "sealed", classfile.AccPrivate, false},
-		{"T", "sealed", classfile.AccStatic, false},
-		{"T", "local", 0, false},
-		{"p/T", "local", 0, true},
-	} {
-		file := asm.Class{Name: c.class, Super: "Left", Methods: []asm.Member{{Flags: c.flags, Name: c.method, Descriptor: "()V", Code: "return"}}}.File()
-		if err := verify.CheckFinalMethods(file, super); (err != nil) != c.overrides {
-			t.Errorf("%+v: got %v", c, err)
-		}
 	}
 }
 

@@ -149,13 +149,11 @@ func (c *checker) methodAttributes(method *Member, parameterSlots int) {
 	}
 }
 
-// classes checks a table of class indexes, and returns its length.
-func (c *checker) classes(r *reader, format string) int {
-	n := r.count(2)
-	for range n {
+// classes checks a table of class indexes.
+func (c *checker) classes(r *reader, format string) {
+	for range r.count(2) {
 		c.expect(r.u2(), TagClass, format)
 	}
-	return n
 }
 
 func (c *checker) classAttributes() {
@@ -187,9 +185,7 @@ func (c *checker) classAttributes() {
 			if c.Flags.IsFinal() {
 				c.fail("PermittedSubclasses attribute in final class")
 			}
-			if c.classes(&r, "Permitted subclass class_info_index %d has bad constant type") == 0 {
-				c.fail("PermittedSubclasses attribute is empty")
-			}
+			c.classes(&r, "Permitted subclass class_info_index %d has bad constant type")
 		case "Record":
 			c.record(&r)
 		default:

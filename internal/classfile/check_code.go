@@ -91,7 +91,7 @@ func (c *checker) matchLocalVariables() {
 		slices.Sort(keys)
 		for i := 1; i < len(keys); i++ {
 			if keys[i] == keys[i-1] {
-				c.fail("Duplicated %s attribute entry '%s'", table, c.Pool.Utf8(uint16(keys[i])))
+				c.fail("Duplicated %s attribute entry for '%s'", table, c.Pool.Utf8(uint16(keys[i])))
 			}
 		}
 	}

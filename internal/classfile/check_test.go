@@ -68,7 +68,7 @@ func formatCases() []formatCase {
 		{asm.Class{Major: 60, Minor: 65535}, "preview features that are unsupported"},
 		{asm.Class{Major: 61, Minor: 65535}, "Preview features are not enabled"},
 
-		{having("X utf8:\x00"), "Illegal UTF8 string"},
+		{having("X utf8:abc\x00efghi"), "Illegal UTF8 string"},
 		{having("X utf8:\xc1\x81"), "Illegal UTF8 string"},
 		{asm.Class{Major: 47, Attributes: []string{"X utf8:\xc1\x81"}}, ""},
 		{asm.Class{Major: 50, Attributes: []string{"X type:()V"}}, "does not support constant tag 16"},
@@ -128,7 +128,7 @@ func formatCases() []formatCase {
 		{asm.Class{Major: 48, Attributes: []string{"Signature class:A"}}, ""},
 		{having("InnerClasses 1 class:A class:A 0 0"), "both outer and inner"},
 		{having("NestHost class:A", "NestMembers 0"), "Conflicting"},
-		{having("PermittedSubclasses 0"), "PermittedSubclasses attribute is empty"},
+		{having("PermittedSubclasses 1 utf8:A"), "Permitted subclass class_info_index"},
 		{having("Record 1 utf8:a utf8:V 0"), "illegal signature"},
 	}
 }

@@ -1,5 +1,7 @@
 package classfile
 
+import "encoding/binary"
+
 // nextUnit decodes the UTF-16 code unit at the start of s. A byte that begins no sequence stands
 // for itself, with size 1.
 func nextUnit(s string) (unit uint16, size int) {
@@ -39,10 +41,20 @@ func EncodeUTF16(units []uint16) string {
 	return string(out)
 }
 
+// allPlain reports whether eight bytes are all ASCII other than NUL.
+func allPlain(s string) bool {
+	word := binary.LittleEndian.Uint64([]byte(s))
+	return (word|(word-0x0101010101010101))&0x8080808080808080 == 0
+}
+
 // validUTF8 reports whether s is modified UTF-8. Old compilers wrote longer sequences than needed,
 // which lenient allows.
 func validUTF8(s string, lenient bool) bool {
 	for i := 0; i < len(s); {
+		if i+8 <= len(s) && allPlain(s[i:i+8]) {
+			i += 8
+			continue
+		}
 		if s[i]-1 < 0x7f {
 			i++
 			continue

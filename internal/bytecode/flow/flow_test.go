@@ -24,6 +24,7 @@ func TestKindsFollowTheCode(t *testing.T) {
 		{"()V", "new T, ldc2_w long:1, ldc float:1, invokestatic T.g:(F)D, here: return", "----AJ-D-"},
 		{"(I)V", ".catch a b here, a: lconst_0, lstore_1, b: return, here: athrow", "I---A"},
 		{"()V", "jsr s, return, s: dup, astore_2, here: pop, ret 2", "--R-R"},
+		{"()V", "jsr a, here: return, a: astore_1, jsr b, aconst_null, astore_0, jsr b, ret 1, b: astore_2, jsr c, ret 2, c: astore_3, ret 3", "ARRR"},
 		{"()V", "return, here: nop", ""},
 	} {
 		analysis, labels := analyze(c.descriptor, c.code)

@@ -248,7 +248,7 @@ func (a *Analysis) resumeCallers(entry int, s *state) {
 		if !caller.reached || bytecode.Decode(a.code.Bytecode, caller.start).Target != entry {
 			continue
 		}
-		after := state{slices.Clone(s.slots), s.subroutines[:depth]}
+		after := state{slices.Clone(s.slots), s.subroutines.Leave(depth, caller.entry.subroutines)}
 		for local, c := range caller.entry.slots[:a.code.MaxLocals] {
 			if !finished.Touched.Has(local) {
 				after.slots[local] = c

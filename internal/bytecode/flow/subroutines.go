@@ -66,6 +66,15 @@ func (s Subroutines) Touch(first, size int) {
 	}
 }
 
+// Leave returns the list after the subroutine at a position has returned to a jsr at which caller held.
+// The caller's own touches must count at once: they may not have reached the ret yet, and a type
+// that was restored for want of them would never be taken back.
+func (s Subroutines) Leave(position int, caller Subroutines) Subroutines {
+	outer := s[:position].Clone()
+	outer.Merge(caller)
+	return outer
+}
+
 // Merge joins another path into s, and reports whether s changed.
 func (s *Subroutines) Merge(other Subroutines) (changed bool) {
 	kept := (*s)[:0]
