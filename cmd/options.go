@@ -32,6 +32,7 @@ func optionsOf(c *launch.Command, info java.Info) java.Options {
 
 		EnablePreview:  c.EnablePreview,
 		VerboseClass:   c.VerboseClass,
+		VerboseGC:      c.VerboseGC,
 		NoVerify:       c.Verify == launch.VerifyNone,
 		NoIntrinsics:   c.NoIntrinsics,
 		NoExplicitGC:   c.DisableExplicitGC,

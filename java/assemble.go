@@ -70,6 +70,9 @@ func assemble(o Options) (*vm.VM, error) {
 		Stdout:         os.Stdout,
 		Stderr:         os.Stderr,
 	}
+	if o.VerboseGC {
+		config.GCLog = os.Stdout
+	}
 	if o.VerboseClass {
 		config.ClassLog = os.Stdout
 	}

@@ -23,6 +23,7 @@ type Options struct {
 
 	EnablePreview  bool
 	VerboseClass   bool // print each class as it is loaded
+	VerboseGC      bool // print a line for each collection
 	NoVerify       bool // trust the bytecode of every class
 	NoIntrinsics   bool // run the library's own code wherever it has any
 	NoExplicitGC   bool // System.gc does nothing

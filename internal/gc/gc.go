@@ -8,6 +8,7 @@
 package gc
 
 import (
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,12 +34,15 @@ type Heap struct {
 	marker      marker
 	mirrorClass uintptr // the offset of Class.vmclass, or 0 before the first mirror is marked
 
+	rare sync.Mutex // held by a parallel marker while it scans a mirror or a reference
+
 	epoch atomic.Uint32 // counts collections
 
 	mu sync.Mutex // guards the rest; never held across anything that blocks
 	policy
 	free        freeSpace
 	young, full Collections
+	log         io.Writer
 }
 
 // Reservation returns how many bytes of addresses a heap needs to hold max bytes of live objects.
@@ -108,6 +112,7 @@ const (
 
 func (h *Heap) collect(kind kind) {
 	start, full := time.Now(), kind != youngCollection
+	before := h.live + h.allocated
 	h.epoch.Add(1)
 	h.marks[0] = markBit(heap.Null)
 	h.startReferences(kind)
@@ -136,4 +141,5 @@ func (h *Heap) collect(kind kind) {
 	h.allocated, h.resumed = 0, time.Now()
 	counts.Count++
 	counts.Time += h.resumed.Sub(start)
+	h.logCollection(full, before, h.resumed.Sub(start))
 }

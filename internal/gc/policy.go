@@ -15,7 +15,7 @@ const (
 
 	// errorAllowance is what may be allocated after a failure, to make an OutOfMemoryError and handle it.
 	errorAllowance = 256 << 10
-	// stressFullEvery says how many of the collections under stress are full ones.
+	// Under stress, one collection in this many, and one more for each old megabyte, is a full one.
 	stressFullEvery = 8
 )
 
@@ -31,7 +31,7 @@ type policy struct {
 	metadata int64
 
 	stress, untilStress int
-	stressed            int
+	stressed            int64
 
 	started, resumed, lastFull time.Time
 }
@@ -66,7 +66,8 @@ func (p *policy) planForError() {
 
 func (p *policy) nextKind() kind {
 	if p.stress != 0 {
-		if p.stressed++; p.stressed%stressFullEvery == 0 {
+		if p.stressed++; p.stressed >= stressFullEvery+p.live>>20 {
+			p.stressed = 0
 			return fullCollection
 		}
 	}

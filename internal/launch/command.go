@@ -88,6 +88,7 @@ type Settings struct {
 	NoSharing         bool // -Xshare:off
 	EnablePreview     bool // --enable-preview
 	VerboseClass      bool // -verbose:class
+	VerboseGC         bool // -verbose:gc
 	NoFinalization    bool // --finalization=disabled
 	ReduceSignals     bool // -Xrs
 	DisableExplicitGC bool // -XX:+DisableExplicitGC

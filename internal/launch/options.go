@@ -139,6 +139,8 @@ func (c *configuration) plainOption(option string) bool {
 		c.NoFinalization = option == "--finalization=disabled"
 	case "-verbose", "-verbose:class":
 		c.VerboseClass = true
+	case "-verbose:gc", "-Xlog:gc":
+		c.VerboseGC = true
 	case "--enable-preview":
 		c.EnablePreview = true
 	case "-Xrs":

@@ -45,7 +45,9 @@ func reservation(maxHeap int64) uintptr { return gc.Reservation(maxHeap) }
 func (vm *VM) startThreads() (err error) {
 	vm.halted, vm.released, vm.threadsEnded.L = make(chan struct{}), make(chan error, 1), &vm.threadsMu
 	vm.world = thread.NewWorld(vm.Space)
-	vm.world.Heap, err = gc.New(vm.Space, roots{vm}, vm.MaxHeap, vm.GCStress)
+	if vm.world.Heap, err = gc.New(vm.Space, roots{vm}, vm.MaxHeap, vm.GCStress); err == nil {
+		vm.world.Heap.SetLog(vm.GCLog)
+	}
 	return err
 }
 

@@ -31,6 +31,7 @@ type Config struct {
 	NoExplicitGC    bool      // System.gc does nothing
 	NoFinalization  bool      // finalize methods are never called
 	ClassLog        io.Writer // -verbose:class, or nil
+	GCLog           io.Writer // -verbose:gc, or nil
 	Stdout, Stderr  io.Writer // for what the VM itself prints
 	StitchThreshold int32     // what a method's Counter starts at
 

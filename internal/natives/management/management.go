@@ -68,7 +68,7 @@ func (l *Library) runtimeNatives() []vm.Native {
 		{Method: "isThreadAllocatedMemoryEnabled", Func: no},
 		{Method: "isThreadContentionMonitoringEnabled", Func: no},
 		{Method: "isThreadCpuTimeEnabled", Func: no},
-		{Method: "getVerboseGC", Func: no},
+		{Method: "getVerboseGC", Func: gauge(func(t *vm.Thread) bool { return t.Collector().IsLogging() })},
 		{Method: "getVerboseClass", Func: gauge(func(t *vm.Thread) bool { return t.ClassLog != nil })},
 
 		{Method: "getProcessId", Func: vm.Returns(vm.Int(int32(os.Getpid())))},

@@ -62,7 +62,7 @@ func (l *Library) memoryNatives(class string) []vm.Native {
 			{Method: "getMemoryPools0", Func: list(poolInterface, heapPool, metadataPool)},
 			{Method: "getMemoryManagers0", Func: list(managerInterface, youngCollector, fullCollector, metadataManager)},
 			{Method: "getMemoryUsage0", Func: vm.Func2(l.totalUsage)},
-			{Method: "setVerboseGC", Func: vm.Unsupported("-verbose:gc")},
+			{Method: "setVerboseGC", Func: vm.Void2(setVerboseGC)},
 		}
 	case managerClass:
 		return []vm.Native{{Method: "getMemoryPools0", Func: related(poolInterface)}}
@@ -195,5 +195,14 @@ func (l *Library) resetPeak(_ *vm.Thread, object heap.Ref) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.peaks[pool] = usage{}
+	return nil
+}
+
+func setVerboseGC(t *vm.Thread, _ heap.Ref, verbose bool) error {
+	if verbose {
+		t.Collector().SetLog(t.Stdout)
+	} else {
+		t.Collector().SetLog(nil)
+	}
 	return nil
 }
