@@ -2,6 +2,7 @@ package launch
 
 import (
 	"bytes"
+	"encoding/binary"
 	"os"
 	"strings"
 )
@@ -39,11 +40,17 @@ func exists(path string) bool {
 
 func isSourceFile(path string) bool { return strings.HasSuffix(path, ".java") && exists(path) }
 
-// A zip file ends with a record that a comment may follow.
+// A zip file ends with its directory, then perhaps two records for large files, then
+// a record that gives the directory's size, then perhaps a comment.
 const (
 	zipEndSignature = "PK\x05\x06"
 	zipEndSize      = 22
+	zipSizeOffset   = 12
+	zipLargeEndSize = 76
 	zipMaxComment   = 0xFFFF
+
+	maxDirectory = 64 << 20 // a larger one is left for the class library to judge
+	manifestName = "META-INF/MANIFEST.MF"
 )
 
 // checkJar rejects a file that is plainly no jar. The class library reads the rest.
@@ -53,12 +60,28 @@ func checkJar(path string) error {
 		return launcherError("Unable to access jarfile %s", path)
 	}
 	defer func() { _ = f.Close() }() // only read
-	if info, err := f.Stat(); err == nil && info.Size() >= zipEndSize {
-		end := make([]byte, min(info.Size(), zipEndSize+zipMaxComment))
-		_, err := f.ReadAt(end, info.Size()-int64(len(end)))
-		if at := bytes.Index(end, []byte(zipEndSignature)); err == nil && at >= 0 && at+zipEndSize <= len(end) {
-			return nil
-		}
+	if info, err := f.Stat(); err != nil || !listsManifest(f, info.Size()) {
+		return launcherError("Invalid or corrupt jarfile %s", path)
 	}
-	return launcherError("Invalid or corrupt jarfile %s", path)
+	return nil
+}
+
+func listsManifest(f *os.File, size int64) bool {
+	tail := readBefore(f, size, zipEndSize+zipMaxComment)
+	at := bytes.LastIndex(tail[:max(len(tail)-zipEndSize+len(zipEndSignature), 0)], []byte(zipEndSignature))
+	if at < 0 {
+		return false
+	}
+	directory := int64(binary.LittleEndian.Uint32(tail[at+zipSizeOffset:]))
+	return directory > maxDirectory ||
+		bytes.Contains(readBefore(f, size-int64(len(tail)-at), directory+zipLargeEndSize), []byte(manifestName))
+}
+
+// readBefore returns up to n bytes that end at an offset, or none if they cannot be read.
+func readBefore(f *os.File, end, n int64) []byte {
+	data := make([]byte, min(n, end))
+	if _, err := f.ReadAt(data, end-int64(len(data))); err != nil {
+		return nil
+	}
+	return data
 }

@@ -17,7 +17,7 @@ func parse(t *testing.T, line string) (*Command, error) {
 	t.Chdir(t.TempDir())
 	emptyZip := zipEndSignature + strings.Repeat("\x00", 18)
 	for name, content := range map[string]string{
-		"Main.java": "", "app.jar": "#!/bin/sh\n" + emptyZip, "broken.jar": emptyZip[:21],
+		"Main.java": "", "app.jar": manifestName + emptyZip, "broken.jar": manifestName + emptyZip[:21],
 		"lib/b.jar": "", "lib/a.JAR": "", "lib/c.txt": "", "options": "-Da=1 # comment\n-cp 'x y'", "all": "Main @one",
 	} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
