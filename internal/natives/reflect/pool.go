@@ -39,7 +39,7 @@ type entry struct {
 // entryAt checks that an index is in the pool and, unless no tags are given, that its entry has one of them.
 func entryAt(c *meta.Class, index int32, tags ...classfile.Tag) (entry, error) {
 	pool := &c.File.Pool
-	if index < 1 || int(index) >= pool.Len() {
+	if index < 0 || int(index) >= pool.Len() {
 		return entry{}, errPoolIndex
 	}
 	if tags != nil && !slices.Contains(tags, pool.Tag(uint16(index))) {
