@@ -2,7 +2,6 @@ package boot
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,19 +32,11 @@ func describe(t *vm.Thread, err error) string {
 		part := heading(t.ClassOf(e).JavaName(), t.Text(throwableMessage.Get(t, e)))
 		positions, _ := t.Backtrace(throwableBacktrace.Get(t, e))
 		for _, p := range positions {
-			part += "\tat " + frame(p) + "\n"
+			part += "\tat " + p.String() + "\n"
 		}
 		parts = append(parts, part)
 	}
-	return strings.Join(parts, "Caused by: ")
-}
-
-func frame(p vm.Position) string {
-	class, place := p.Method.Class, "Native Method"
-	if code := p.Method.Body().Code; code != nil {
-		place = fmt.Sprintf("%s:%d", class.File.SourceFile(), class.File.Line(code, p.BCI))
-	}
-	return fmt.Sprintf("%s.%s(%s)", class.JavaName(), p.Method.Name, place)
+	return strings.Join(parts, "Caused by: ") + "\n"
 }
 
 func heading(class, message string) string {

@@ -27,6 +27,10 @@ var absent = []struct {
 	}},
 	{"unreachable: the library of the fallback linker does not load", []string{"jdk/internal/foreign/abi/fallback/*.*"}},
 	{"unreachable: UnsafeConstants says that cache lines cannot be written back", []string{"jdk/internal/misc/Unsafe.writeback*"}},
+	{"unreachable: threads run on no continuation", []string{"java/lang/StackStreamFactory$AbstractStackWalker.setContinuation"}},
+	{"unreachable: nothing in the library calls the methods that use it", []string{"java/lang/invoke/MethodHandleNatives.getMembers"}},
+	{"unreachable: init says that there are no desktop settings to read", []string{"sun/net/spi/DefaultProxySelector.getSystemProxies"}},
+	{"unsupported: it exists only on Windows", []string{"com/sun/security/auth/module/NTSystem.*"}},
 	{"unreachable: only a JVMCI compiler calls it", []string{"jdk/internal/misc/Unsafe.getUncompressedObject"}},
 	{"unreachable: the VM declares these optional measurements unsupported", []string{
 		"sun/management/ThreadImpl.get*Time*", "sun/management/ThreadImpl.get*AllocatedMemory*",

@@ -63,6 +63,26 @@ func zoneWithRules(rules []byte) (zone string) {
 	return zone
 }
 
+// systemGMTOffsetID is asked for where the library does not know the zone by name.
 func systemGMTOffsetID(t *vm.Thread) (heap.Ref, error) {
-	return t.NewString("GMT" + strings.TrimPrefix(time.Now().Format("Z07:00"), "Z"))
+	return t.NewString(offsetID(time.Now(), os.Getenv("TZ")))
+}
+
+func offsetID(now time.Time, tz string) string {
+	if strings.ContainsAny(tz, "0123456789") && !strings.ContainsAny(tz[:1], ":/") {
+		now = now.In(ruleLocation(tz))
+	}
+	return "GMT" + strings.TrimPrefix(now.Format("Z07:00"), "Z")
+}
+
+// ruleLocation returns the zone for a POSIX rule such as CET-1CEST,M3.5.0,M10.5.0/3. Go reads
+// such rules only at the end of a zone file (RFC 8536), so it is given one with no transitions.
+func ruleLocation(rule string) *time.Location {
+	// The header counts one local time type and one byte of names, which follow it.
+	block := "TZif2" + strings.Repeat("\x00", 31) + "\x00\x00\x00\x01\x00\x00\x00\x01" + strings.Repeat("\x00", 7)
+	location, err := time.LoadLocationFromTZData(rule, []byte(block+block+"\n"+rule+"\n"))
+	if err != nil {
+		return time.UTC
+	}
+	return location
 }

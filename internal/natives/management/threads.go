@@ -128,34 +128,12 @@ func newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (
 	return newInfo.New(t, args...)
 }
 
+// findDeadlocked counts a thread as stuck if its status has one of the given bits.
 func findDeadlocked(waiting int32) vm.Func {
 	return vm.Func0(func(t *vm.Thread) (heap.Ref, error) {
-		if stuck := deadlocked(snapshot(t), waiting); stuck != nil {
-			return threadObjects(t, stuck)
+		if cycles := vm.Deadlocks(snapshot(t), func(info vm.ThreadInfo) bool { return info.Status&waiting != 0 }); cycles != nil {
+			return threadObjects(t, slices.Concat(cycles...))
 		}
 		return heap.Null, nil
 	})
-}
-
-// deadlocked returns the threads that lie on a cycle, in which each waits, in one of the given ways, for a lock of the next.
-func deadlocked(all []vm.ThreadInfo, waiting int32) (stuck []vm.ThreadInfo) {
-	waiters := map[heap.Ref]vm.ThreadInfo{}
-	for _, info := range all {
-		if info.Status&waiting != 0 {
-			waiters[info.Object] = info
-		}
-	}
-	for _, start := range all {
-		// Each thread is followed once: the chain takes it out of waiters.
-		var chain []vm.ThreadInfo
-		at := start.Object
-		for info, waits := waiters[at]; waits; info, waits = waiters[at] {
-			delete(waiters, at)
-			chain, at = append(chain, info), info.Owner
-		}
-		if i := slices.IndexFunc(chain, func(info vm.ThreadInfo) bool { return info.Object == at }); i >= 0 {
-			stuck = append(stuck, chain[i:]...)
-		}
-	}
-	return stuck
 }
