@@ -91,7 +91,8 @@ func (r *Registry) parse(d *Definition) (*classfile.File, error) {
 	case d.Name != "" && d.Name != file.Name:
 		return nil, meta.Errorf(meta.NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	case !d.Loader.Privileged && strings.HasPrefix(file.Name, "java/"):
-		return nil, meta.Errorf(meta.SecurityException, "Prohibited package name: %s", dotted(meta.PackageName(file.Name)))
+		return nil, meta.Errorf(meta.SecurityException, "Class loader (instance of): %s tried to load prohibited package name: %s",
+			d.Loader.Name, dotted(meta.PackageName(file.Name)))
 	}
 	return file, nil
 }

@@ -50,6 +50,8 @@ func (r *Registry) loadSupertypes(rt Runtime, c *meta.Class) (err error) {
 func (r *Registry) loadSupertype(rt Runtime, c *meta.Class, name string) (*meta.Class, error) {
 	if super := r.Loaded(c.Loader, name); super != nil {
 		return super, nil
+	} else if name == c.File.Name {
+		return nil, meta.Throw(meta.ClassCircularityError, name)
 	}
 	key := derivation{rt, binding{c.Loader, c.Name}}
 	if !r.setDeriving(key, true) {

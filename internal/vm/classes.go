@@ -12,9 +12,9 @@ import (
 // The first supported releases in which linking goes as it does now.
 const (
 	fullFieldErrorsSince    = 21 // NoSuchFieldError names the class and the type too
-	interfaceConflictsSince = 21 // invokeinterface reports conflicting default methods as invokevirtual does
+	interfaceConflictsSince = 25 // invokeinterface reports conflicting default methods as invokevirtual does
 	unindexedBootstrapSince = 21 // the library's linkers of dynamic entries do not take the entry's index
-	noSecurityManagerSince  = 25
+	noSecurityManagerSince  = 25 // System has no security manager to ask about a package
 )
 
 // classState is the part of a VM that loading, linking and initialisation keep.

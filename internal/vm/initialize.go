@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"jvm.example/jvm/classload"
+	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
@@ -116,6 +117,9 @@ func (t *Thread) setConstantValues(c *meta.Class) error {
 			value, err := t.literal(&c.File.Pool, index)
 			if err != nil {
 				return err
+			}
+			if f.Type == bytecode.TBoolean {
+				value &= 1
 			}
 			t.Store(c.Mirror, uintptr(f.Offset), f.Type, value)
 		}
