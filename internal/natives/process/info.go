@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"os/user"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,17 +45,24 @@ func (l *Library) describe(t *vm.Thread, info heap.Ref, pid int64) error {
 	return describeCommand(t, info, pid)
 }
 
+// describeCommand keeps to HotSpot's limits: the arguments end at an empty one, and a command line that fills
+// a page is cut there and not split.
 func describeCommand(t *vm.Thread, info heap.Ref, pid int64) error {
 	executable, _ := posix.Get(t, func() (string, error) { return os.Readlink(procPath(pid, "exe")) })
 	block, _ := posix.ReadFile(t, procPath(pid, "cmdline"))
-	words := strings.Split(strings.TrimSuffix(block, "\x00"), "\x00")
-	if executable == "" {
-		if err := setText(t, infoCommandLine, info, strings.Join(words, " ")); err != nil {
+	block = block[:min(len(block), os.Getpagesize())]
+	words := strings.Split(block, "\x00")
+	line, cut := strings.Join(words, " "), len(block) == os.Getpagesize()
+	if executable == "" || cut {
+		if err := setText(t, infoCommandLine, info, line); err != nil {
 			return err
 		}
 	}
-	if err := setText(t, infoCommand, info, cmp.Or(executable, words[0])); err != nil || len(words) == 1 {
+	if err := setText(t, infoCommand, info, cmp.Or(executable, words[0])); err != nil || cut || words[0] == "" {
 		return err
+	}
+	if end := slices.Index(words, ""); end >= 0 {
+		words = words[:end]
 	}
 	arguments, err := posix.DecodeAll(t, words[1:])
 	infoArguments.Set(t, info, arguments)
