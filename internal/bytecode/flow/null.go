@@ -110,7 +110,7 @@ func (d *describer) describe(bci, depth, detail int) string {
 	case bytecode.Bipush, bytecode.Sipush:
 		return strconv.Itoa(int(in.Value))
 	case bytecode.Iaload, bytecode.Aaload:
-		return cmp.Or(d.describe(in.BCI, 1, detail-1), "...") + "[" + cmp.Or(d.describe(in.BCI, 0, detail), "...") + "]"
+		return cmp.Or(d.describe(in.BCI, 1, detail-1), "<array>") + "[" + cmp.Or(d.describe(in.BCI, 0, detail), "...") + "]"
 	case bytecode.Getstatic:
 		return className(ref.Class) + "." + ref.Name
 	case bytecode.Getfield:

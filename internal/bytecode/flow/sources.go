@@ -56,6 +56,7 @@ func traceSources(pool *classfile.Pool, code *classfile.Code, goal int) []origin
 		pass := func(to int, o origin) {
 			if origins[to].reached {
 				origins[to].stack = mergeOperands(origins[to].stack, o.stack)
+				origins[to].stored |= o.stored
 			} else {
 				origins[to], progress = o, true
 			}
