@@ -163,7 +163,7 @@ func (l *Library) measure(t *vm.Thread, pool bean) (now, peak usage) {
 		stats := t.HeapStats()
 		now = usage{min(stats.Used, stats.Max), min(max(stats.Used, stats.Committed), stats.Max), stats.Max}
 	} else {
-		used := t.Space.Used()
+		used := t.Used()
 		now = usage{used, used, -1}
 	}
 	l.mu.Lock()
