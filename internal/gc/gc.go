@@ -112,7 +112,7 @@ const (
 
 func (h *Heap) collect(kind kind) {
 	start, full := time.Now(), kind != youngCollection
-	before := h.live + h.allocated
+	old := h.live
 	h.epoch.Add(1)
 	h.marks[0] = markBit(heap.Null)
 	h.startReferences(kind)
@@ -132,12 +132,13 @@ func (h *Heap) collect(kind kind) {
 	if full {
 		counts = &h.full
 		h.sweepAll()
-		h.afterFull()
+		h.afterFull(old)
 		h.free.giveBack(h.space.Memory, h.headroom())
 	} else {
 		h.sweepYoung()
 		h.afterYoung(start)
 	}
+	before := old + h.allocated
 	h.allocated, h.resumed = 0, time.Now()
 	counts.Count++
 	counts.Time += h.resumed.Sub(start)

@@ -89,7 +89,7 @@ func TestGarbageReusesTheSameMemory(t *testing.T) {
 	for range 4000 {
 		f.make(f.bytes, 100_000)
 	}
-	if touched := (span{firstObject, f.free.untouched}).bytes(); touched > maxNursery+1<<20 {
+	if touched := (span{firstObject, f.free.untouched}).bytes(); touched > 2*roomyNursery {
 		t.Errorf("%d MB were touched", touched>>20)
 	}
 }

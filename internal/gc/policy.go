@@ -3,13 +3,18 @@ package gc
 import "time"
 
 const (
-	// The nursery is how much is allocated between two collections. It stays small, and so in cache,
-	// while collections are cheap, and grows while they are not.
-	minNursery = 4 << 20
-	maxNursery = 64 << 20 // or the size of the old objects, if that is more
+	// The nursery is how much is allocated between two collections. It stays small, and so in cache, while
+	// collections are cheap. It starts at a size that a short program never fills.
+	minNursery   = 1 << 20
+	firstNursery = 4 << 20
+	roomyNursery = 16 << 20  // above this it is much slower to grow
+	maxNursery   = 256 << 20 // or half the size of the old objects, if that is more
 
-	// Old objects may grow to this much, or to twice what the last full collection left, before the next.
-	minFullAt = 24 << 20
+	// touchCost is about what the kernel takes to supply a megabyte that has never been used.
+	touchCost = 500 * time.Microsecond
+
+	// Old objects may grow to this much, or to a multiple of what the last full collection left, before the next.
+	minFullAt = 32 << 20
 	// Classes that can be unloaded may take this much more, or half the size of the old objects.
 	minMetadataAt = 16 << 20
 
@@ -27,6 +32,7 @@ type policy struct {
 	budget    int64 // what allocated may reach
 	nursery   int64
 	fullAt    int64
+	excess    time.Duration // spent on young collections that came too often, since the nursery last grew
 
 	metadata int64
 
@@ -38,8 +44,8 @@ type policy struct {
 
 func newPolicy(max int64, stress int) policy {
 	now := time.Now()
-	p := policy{max: max, nursery: minNursery, stress: stress, started: now, resumed: now}
-	p.afterFull()
+	p := policy{max: max, nursery: firstNursery, stress: stress, started: now, resumed: now}
+	p.afterFull(0)
 	p.plan(0)
 	return p
 }
@@ -77,18 +83,30 @@ func (p *policy) nextKind() kind {
 	return youngCollection
 }
 
-// afterYoung sizes the nursery so that young collections take a few percent of the time.
+// afterYoung sizes the nursery so that young collections take a few percent of the time. New memory
+// has its price too, so the nursery doubles only once collections have cost as much as that would.
 func (p *policy) afterYoung(start time.Time) {
-	switch pause, running := time.Since(start), start.Sub(p.resumed); {
-	case pause > running/16:
-		p.nursery = min(2*p.nursery, max(maxNursery, p.live))
-	case pause < running/128:
-		p.nursery = max(p.nursery-p.nursery/8, minNursery)
+	pause, running := time.Since(start), start.Sub(p.resumed)
+	if pause < running/64 {
+		p.nursery, p.excess = max(p.nursery-p.nursery/16, minNursery), 0
+		return
+	}
+	price := time.Duration(p.nursery>>20) * touchCost
+	if p.nursery >= roomyNursery {
+		price *= 8
+	}
+	if p.excess = max(p.excess+pause-running/32, 0); p.excess > price {
+		p.nursery, p.excess = min(2*p.nursery, max(maxNursery, p.live/2)), 0
 	}
 }
 
-func (p *policy) afterFull() {
-	p.fullAt = min(max(2*p.live, minFullAt), p.live+(p.max-p.live)*3/4)
+// afterFull plans the next full collection, given the size that the old objects had before this one.
+func (p *policy) afterFull(old int64) {
+	factor := int64(2)
+	if old >= p.fullAt && p.live > old-old/8 {
+		factor = 3 // hardly any had died: the program is building something
+	}
+	p.fullAt = min(max(factor*p.live, minFullAt), p.live+(p.max-p.live)*3/4)
 	p.metadata, p.lastFull = 0, time.Now()
 }
 
