@@ -72,9 +72,17 @@ func (r *Registry) Define(rt Runtime, d *Definition) (*meta.Class, error) {
 }
 
 func (r *Registry) parse(d *Definition) (*classfile.File, error) {
+	newest := uint16(firstMajor + r.Feature)
 	file, err := classfile.ParseNamed(d.Name, d.Data)
 	if err != nil {
 		return nil, err
+	}
+	if d.Name != "" && d.Name != file.Name {
+		// HotSpot looks at the version before the file has named itself.
+		version := classfile.File{Name: d.Name, Major: file.Major, Minor: file.Minor}
+		if err := version.CheckVersion(newest, r.Preview); err != nil {
+			return nil, err
+		}
 	}
 	check := file.Check
 	switch {
@@ -83,7 +91,7 @@ func (r *Registry) parse(d *Definition) (*classfile.File, error) {
 	case d.Loader.Permanent:
 		check = file.CheckAnyNames
 	}
-	if err := check(uint16(firstMajor+r.Feature), r.Preview); err != nil {
+	if err := check(newest, r.Preview); err != nil {
 		return nil, err
 	}
 	switch {
