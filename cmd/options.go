@@ -40,6 +40,7 @@ func optionsOf(c *launch.Command, info java.Info) java.Options {
 		NoNullDetails:  c.NoCodeDetails,
 		NoSignals:      c.ReduceSignals,
 		GCStress:       c.GCStress,
+		EngineSwitch:   c.EngineSwitch,
 
 		Arguments: c.VMArgs,
 	}

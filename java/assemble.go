@@ -51,7 +51,7 @@ const (
 
 // assemble makes a VM that has its engine and its natives, and has run nothing.
 func assemble(o Options) (*vm.VM, error) {
-	if min(o.MaxHeap, o.StackSize, int64(o.Processors), int64(o.GCStress)) < 0 || o.HeapPercentage < 0 {
+	if min(o.MaxHeap, o.StackSize, int64(o.Processors), int64(o.GCStress), int64(o.EngineSwitch)) < 0 || o.HeapPercentage < 0 {
 		return nil, errors.New("a size or a count among the options is negative")
 	}
 	library, engine, err := choose(o)

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"errors"
 	"fmt"
 
 	"jvm.example/jvm/amd64"
@@ -48,11 +49,17 @@ func (e Engine) install(machine *vm.VM, o *Options) (Engine, error) {
 			if machine.Engine = engine; o.Mode != Compiled {
 				machine.StitchThreshold = amd64.DefaultThreshold
 			}
+			if o.EngineSwitch > 0 {
+				machine.Alternate = vm.Alternation{Engine: bytecodeinterp.New(machine), Period: o.EngineSwitch}
+			}
 			return Template, nil
 		}
 		if o.Engine == Template {
 			return "", err
 		}
+	}
+	if o.EngineSwitch > 0 {
+		return "", errors.New("switching between the engines needs the template engine")
 	}
 	machine.Engine = bytecodeinterp.New(machine)
 	return Zero, nil

@@ -31,6 +31,7 @@ type Options struct {
 	NoNullDetails  bool // a NullPointerException does not say what was null
 	NoSignals      bool // leave the process's signals alone
 	GCStress       int  // collect at every n-th allocation, to expose missing roots
+	EngineSwitch   int  // move each thread to the other engine at every n-th call of the runtime; needs Template
 
 	// Arguments are the options as they were typed, which RuntimeMXBean.getInputArguments reports.
 	Arguments []string

@@ -74,6 +74,8 @@ type Settings struct {
 	GCStress   int    // --gc-stress: collect at every n-th allocation
 	CPUProfile string // --cpuprofile: a file for Go's CPU profile
 
+	EngineSwitch int // --engine-switch: change engine at every n-th message
+
 	MaxHeap          int64   // -Xmx, in bytes
 	InitialHeap      int64   // -Xms, in bytes
 	StackSize        int64   // -Xss, in bytes

@@ -71,6 +71,10 @@ func (c *configuration) ownOption(option string) (own bool, err error) {
 		if c.GCStress, err = strconv.Atoi(value); err != nil || c.GCStress < 1 {
 			return true, launcherError("--gc-stress requires a positive number of allocations, not %q", value)
 		}
+	case "--engine-switch":
+		if c.EngineSwitch, err = strconv.Atoi(value); err != nil || c.EngineSwitch < 1 {
+			return true, launcherError("--engine-switch requires a positive number of messages, not %q", value)
+		}
 	default:
 		return false, nil
 	}

@@ -16,6 +16,7 @@ type execution struct {
 	returned  bool  // the method called from the top entry frame has ended
 	failure   error // and this is what it threw
 	nesting   int   // of calls from Go into Java
+	messages  int   // since the thread last changed engine, in an Alternation
 	making    int   // of exceptions that the VM is constructing
 	inReserve bool  // the stack's reserve is open
 }

@@ -9,6 +9,24 @@ type Engine interface {
 	Run(t *Thread)
 }
 
+// Alternation makes each thread change engine at every Period-th message, wherever in a method that finds it.
+// A program can only survive that if both engines agree on every word of a frame.
+type Alternation struct {
+	Engine Engine
+	Period int
+}
+
+func (t *Thread) alternate() {
+	if t.messages++; t.messages < t.Alternate.Period {
+		return
+	}
+	if t.messages = 0; t.Running == nil {
+		t.Running = t.Alternate.Engine
+	} else {
+		t.Running = nil
+	}
+}
+
 // Code is the machine code of the template engine, as the runtime needs to know it.
 type Code interface {
 	// Entry returns the code that enters a method that has just been prepared.

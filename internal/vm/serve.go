@@ -23,6 +23,9 @@ func (t *Thread) Serve() bool {
 	}
 	t.Resume, t.Op, t.Callee, t.ResumeAt = next.how, next.op, next.callee, next.at
 	t.CloseScope(scope)
+	if t.Alternate.Engine != nil {
+		t.alternate()
+	}
 	if t.Running != running {
 		t.Parked, t.ResumeAt = 0, 0
 		return false

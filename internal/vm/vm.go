@@ -49,6 +49,8 @@ type VM struct {
 
 	// Engine runs new threads.
 	Engine Engine
+	// Alternate, if it has an engine, makes threads change between that one and Engine.
+	Alternate Alternation
 	// Code is the VM's machine code, or nil where only the zero engine runs.
 	Code Code
 
