@@ -12,7 +12,7 @@ import (
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/bytecode/flow"
 	"jvm.example/jvm/internal/classfile"
-	asm "jvm.example/jvm/internal/classfile/classfiletest"
+	asm "jvm.example/jvm/internal/classfile/classasm"
 	"jvm.example/jvm/internal/jdk/jdktest"
 )
 

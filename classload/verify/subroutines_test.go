@@ -11,7 +11,7 @@ import (
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/bytecode/flow"
 	"jvm.example/jvm/internal/classfile"
-	asm "jvm.example/jvm/internal/classfile/classfiletest"
+	asm "jvm.example/jvm/internal/classfile/classasm"
 )
 
 // randomSubroutines grows a method with nested subroutines, by keeping each random statement that

@@ -9,7 +9,7 @@ import (
 
 	"jvm.example/jvm/classload/verify"
 	"jvm.example/jvm/internal/classfile"
-	asm "jvm.example/jvm/internal/classfile/classfiletest"
+	asm "jvm.example/jvm/internal/classfile/classasm"
 )
 
 // expand spells out the abbreviations that keep the tables short.

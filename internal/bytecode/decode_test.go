@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"jvm.example/jvm/internal/bytecode"
-	asm "jvm.example/jvm/internal/classfile/classfiletest"
+	asm "jvm.example/jvm/internal/classfile/classasm"
 )
 
 func assemble(source string) []byte {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"jvm.example/jvm/internal/classfile"
-	asm "jvm.example/jvm/internal/classfile/classfiletest"
+	asm "jvm.example/jvm/internal/classfile/classasm"
 )
 
 func check(data []byte) error {

@@ -6,7 +6,7 @@ import (
 
 	"jvm.example/jvm/internal/bytecode/flow"
 	"jvm.example/jvm/internal/classfile"
-	asm "jvm.example/jvm/internal/classfile/classfiletest"
+	asm "jvm.example/jvm/internal/classfile/classasm"
 )
 
 // analyze returns the analysis of a static method with four locals, and its labels.

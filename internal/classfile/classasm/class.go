@@ -1,4 +1,4 @@
-// Package classfiletest assembles class files for tests, including ones that no compiler would
+// Package classasm assembles class files from text, including ones that no compiler would
 // emit. It checks nothing, and panics on a misspelt source. It imports classfile and bytecode.
 //
 // A constant is one word, and stands for its index in the pool:
@@ -9,12 +9,13 @@
 //	handle:kind:constant  indy:bootstrap:name:descriptor, and likewise condy:
 //
 // An attribute is its name and then words, each a constant, a two-byte number or byte:N.
-package classfiletest
+package classasm
 
 import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,8 @@ type Class struct {
 	Interfaces      []string
 	Fields, Methods []Member
 	Attributes      []string
+	// Constants come first in the pool, where the one-byte index of an ldc reaches them.
+	Constants []string
 }
 
 // Member is the source of a field or method.
@@ -45,6 +48,7 @@ type Member struct {
 	//	.frame local... / stack...     each is I, F, J, D, top, null, this, new:label or a class
 	//	.attribute ...           an attribute of the Code
 	//	.bytes N...
+	//	.lines                   gives each later instruction that can throw its index as a line number
 	//
 	// A member operand needs no prefix if it has the usual tag. A tableswitch lists its default,
 	// low key and targets; a lookupswitch its default and then keys and targets in turn.
@@ -59,6 +63,9 @@ func Static(major uint16, descriptor, code string) Class {
 // Bytes assembles the class.
 func (c Class) Bytes() []byte {
 	p := &pool{count: 1, indexes: map[string]int{}}
+	for _, constant := range c.Constants {
+		p.index(constant)
+	}
 	var body buffer
 	body.u2(int(c.Flags), p.index("class:"+cmp.Or(c.Name, "T")), p.index("class:"+cmp.Or(c.Super, "java/lang/Object")), len(c.Interfaces))
 	for _, name := range c.Interfaces {
@@ -122,12 +129,16 @@ type pool struct {
 	indexes map[string]int
 }
 
-var tags = map[string]classfile.Tag{
-	"utf8": classfile.TagUtf8, "class": classfile.TagClass, "string": classfile.TagString, "type": classfile.TagMethodType,
-	"int": classfile.TagInteger, "long": classfile.TagLong, "float": classfile.TagFloat, "double": classfile.TagDouble,
-	"field": classfile.TagFieldref, "method": classfile.TagMethodref, "imethod": classfile.TagInterfaceMethodref,
-	"nat": classfile.TagNameAndType, "handle": classfile.TagMethodHandle, "indy": classfile.TagInvokeDynamic, "condy": classfile.TagDynamic,
+// kinds has the word that starts a constant, by its tag.
+var kinds = [...]string{
+	classfile.TagUtf8: "utf8", classfile.TagClass: "class", classfile.TagString: "string", classfile.TagMethodType: "type",
+	classfile.TagInteger: "int", classfile.TagLong: "long", classfile.TagFloat: "float", classfile.TagDouble: "double",
+	classfile.TagFieldref: "field", classfile.TagMethodref: "method", classfile.TagInterfaceMethodref: "imethod",
+	classfile.TagNameAndType: "nat", classfile.TagMethodHandle: "handle", classfile.TagInvokeDynamic: "indy", classfile.TagDynamic: "condy",
 }
+
+// tagOf returns the tag for a kind of constant, or 0.
+func tagOf(kind string) byte { return byte(max(slices.Index(kinds[:], kind), 0)) }
 
 // index returns the index of a constant, which it adds if need be. A number stands for itself.
 func (p *pool) index(constant string) int {
@@ -136,7 +147,7 @@ func (p *pool) index(constant string) int {
 	}
 	kind, value, _ := strings.Cut(constant, ":")
 	first, rest, _ := strings.Cut(value, ":")
-	entry, size := buffer{byte(tags[kind])}, 1
+	entry, size := buffer{tagOf(kind)}, 1
 	switch kind {
 	case "utf8":
 		entry.u2(len(value))

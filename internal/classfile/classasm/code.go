@@ -1,8 +1,9 @@
-package classfiletest
+package classasm
 
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"jvm.example/jvm/internal/bytecode"
 )
@@ -13,6 +14,7 @@ type assembler struct {
 	stack, locals    int
 	code             buffer
 	handlers, frames []buffer
+	lines            []buffer // nil unless they are wanted
 	lastFrame        int
 	attributes       []string
 }
@@ -21,11 +23,15 @@ type assembler struct {
 func assemble(p *pool, source string) (body buffer) {
 	a := run(p, source, Labels(source))
 	attributes := p.attributes(a.attributes)
-	if a.frames != nil {
-		var table buffer
-		table.table(a.frames)
-		attributes = append(attributes, p.attribute("StackMapTable", table))
+	addTable := func(name string, rows []buffer) {
+		if rows != nil {
+			var table buffer
+			table.table(rows)
+			attributes = append(attributes, p.attribute(name, table))
+		}
 	}
+	addTable("StackMapTable", a.frames)
+	addTable("LineNumberTable", a.lines)
 	body.u2(a.stack, a.locals)
 	body.u4(len(a.code))
 	body = append(body, a.code...)
@@ -86,6 +92,8 @@ func (a *assembler) statement(name string, words []string) {
 		for _, word := range words {
 			a.code.u1(number(word))
 		}
+	case ".lines":
+		a.lines = []buffer{}
 	case "wide":
 		a.code.u1(int(bytecode.Wide), int(opcode(words[0])))
 		for _, word := range words[1:] {
@@ -113,17 +121,29 @@ func (a *assembler) types(words []string) (items []buffer) {
 	return items
 }
 
-func opcode(name string) bytecode.Op {
+var opcodes = sync.OnceValue(func() map[string]bytecode.Op {
+	byName := map[string]bytecode.Op{}
 	for op := range bytecode.Op(bytecode.NumStandard) {
-		if op.String() == name {
-			return op
-		}
+		byName[op.String()] = op
 	}
-	panic("no opcode " + name)
+	return byName
+})
+
+func opcode(name string) bytecode.Op {
+	op, ok := opcodes()[name]
+	if !ok {
+		panic("no opcode " + name)
+	}
+	return op
 }
 
 func (a *assembler) instruction(op bytecode.Op, words []string) {
 	start := len(a.code)
+	if a.lines != nil && op.Info().Flags&bytecode.CanThrow != 0 {
+		var row buffer
+		row.u2(start, start)
+		a.lines = append(a.lines, row)
+	}
 	a.code.u1(int(op))
 	switch format := op.Info().Format; format {
 	case bytecode.ShortValue:
@@ -152,7 +172,7 @@ func (a *assembler) instruction(op bytecode.Op, words []string) {
 
 func withTag(op bytecode.Op, operand string) string {
 	switch kind, _, _ := strings.Cut(operand, ":"); {
-	case tags[kind] != 0 || op <= bytecode.Ldc2W:
+	case tagOf(kind) != 0 || op <= bytecode.Ldc2W:
 		return operand
 	case op <= bytecode.Putfield:
 		return "field:" + operand
