@@ -30,7 +30,7 @@ func Main(args []string) int {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(runCommand(), versionCommand())
+	root.AddCommand(runCommand(), traceCommand(), versionCommand())
 	root.SetArgs(args[1:])
 	return report(root.Execute())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jvm.example/jvm/internal/launch"
+	"jvm.example/jvm/internal/tools/hook"
 	"jvm.example/jvm/java"
 )
 
@@ -38,6 +39,11 @@ func run(name string, args []string) error {
 	if err != nil {
 		return err
 	}
+	return start(name, c, hook.Hooks{})
+}
+
+// start carries out a parsed command, with a tool's hooks in the VM.
+func start(name string, c *launch.Command, hooks hook.Hooks) error {
 	for _, note := range c.Notes {
 		fmt.Fprintln(os.Stderr, note)
 	}
@@ -52,7 +58,9 @@ func run(name string, args []string) error {
 	switch {
 	case c.Action != launch.FullVersion:
 		postponeGoCollection()
-		return profiled(c.CPUProfile, func() error { return execute(c, optionsOf(c, info)) })
+		options := optionsOf(c, info)
+		*hook.On(&options) = hooks
+		return profiled(c.CPUProfile, func() error { return execute(c, options) })
 	case c.Version == launch.Stdout:
 		fmt.Println("openjdk", info.Version)
 	default:

@@ -13,6 +13,7 @@ import (
 	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/natives"
 	"jvm.example/jvm/internal/natives/lang"
+	"jvm.example/jvm/internal/tools/hook"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -72,6 +73,7 @@ func assemble(o Options) (*vm.VM, error) {
 		NoFinalization: o.NoFinalization,
 		Stdout:         os.Stdout,
 		Stderr:         os.Stderr,
+		Watch:          hook.On(&o).Watch,
 	}
 	if o.VerboseGC {
 		config.GCLog = os.Stdout
@@ -87,6 +89,9 @@ func assemble(o Options) (*vm.VM, error) {
 		return nil, errors.Join(err, machine.Close())
 	}
 	machine.Libraries = natives.All(natives.Config{Config: o.langConfig(engine), Signals: !o.NoSignals})
+	if assembled := hook.On(&o).Assembled; assembled != nil {
+		assembled(machine)
+	}
 	return machine, nil
 }
 

@@ -1,5 +1,7 @@
 package java
 
+import "jvm.example/jvm/internal/tools/hook"
+
 // Options say what kind of VM to make. The zero value of each field asks for the default.
 type Options struct {
 	// JDK is the folder of the JDK whose class library runs. By default it is JAVA_HOME,
@@ -35,7 +37,12 @@ type Options struct {
 
 	// Arguments are the options as they were typed, which RuntimeMXBean.getInputArguments reports.
 	Arguments []string
+
+	hooks
 }
+
+// hooks is how this module's own tools get at the VM.
+type hooks = hook.Carrier
 
 // Engine names a way to run bytecodes.
 type Engine string

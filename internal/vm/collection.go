@@ -25,7 +25,12 @@ func (r roots) Visit(full bool, visit func(heap.Ref)) {
 	r.vm.pins.visit(visit)
 }
 
-func (r roots) Sweep(full bool, isLive func(heap.Ref) bool) { r.vm.sweepClasses(full, isLive) }
+func (r roots) Sweep(full bool, isLive func(heap.Ref) bool) {
+	r.vm.sweepClasses(full, isLive)
+	if r.vm.Swept != nil {
+		r.vm.Swept(isLive)
+	}
+}
 
 // pins holds the roots that belong to no thread and no class.
 type pins struct {

@@ -37,8 +37,15 @@ type Config struct {
 
 	// Libraries supply the native methods.
 	Libraries []Library
-	// Step, if set, is called before each bytecode, with the thread's frames complete.
+	Watch
+}
+
+// Watch is how a tool follows a VM. Each function may be nil.
+type Watch struct {
+	// Step is called before each bytecode, with the thread's frames complete.
 	Step func(t *Thread) error
+	// Swept is called in each collection, with the world stopped, once it is known which objects have died.
+	Swept func(isLive func(heap.Ref) bool)
 }
 
 // VM is one Java virtual machine.
