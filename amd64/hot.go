@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
@@ -19,6 +20,7 @@ type hotMethods struct {
 	// mu guards all of it, and the code cache. Its holder never waits for anything, a safepoint included.
 	mu       sync.Mutex
 	stitcher *stitcher
+	spent    time.Duration
 	classes  map[*meta.Class]*hotClass
 	methods  sync.Map // from *meta.Method to the *version that is current
 }
@@ -99,6 +101,13 @@ func (e *Engine) ResumeAt(t *vm.Thread, m *meta.Method, bci int) uintptr {
 	return 0
 }
 
+// StitchTime returns how long stitching has taken so far.
+func (e *Engine) StitchTime() time.Duration {
+	e.hot.mu.Lock()
+	defer e.hot.mu.Unlock()
+	return e.hot.spent
+}
+
 // stitch makes a version of a method's code and puts it to use. It reports false if the method cannot have code.
 func (e *Engine) stitch(t *vm.Thread, m *meta.Method, number uint32) bool {
 	h := &e.hot
@@ -107,6 +116,7 @@ func (e *Engine) stitch(t *vm.Thread, m *meta.Method, number uint32) bool {
 	if v := h.current(m); v != nil && v.number >= number {
 		return true
 	}
+	defer func(start time.Time) { h.spent += time.Since(start) }(time.Now())
 	if h.stitcher == nil {
 		h.stitcher = newStitcher(e)
 	}

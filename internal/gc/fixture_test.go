@@ -101,7 +101,7 @@ func (f *fixture) hold(object heap.Ref) heap.Ref {
 
 func (f *fixture) run(k kind) {
 	f.buffer.Retire()
-	f.collect(k)
+	f.collect(k, false)
 	f.plan(0)
 }
 

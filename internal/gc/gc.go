@@ -43,6 +43,7 @@ type Heap struct {
 	free        freeSpace
 	young, full Collections
 	log         io.Writer
+	watcher     chan<- Collection
 }
 
 // Reservation returns how many bytes of addresses a heap needs to hold max bytes of live objects.
@@ -78,7 +79,7 @@ func (h *Heap) Epoch() uint32 { return h.epoch.Load() }
 func (h *Heap) Collect() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.collect(fullCollection)
+	h.collect(fullCollection, true)
 	h.plan(0)
 }
 
@@ -91,7 +92,7 @@ func (h *Heap) MakeRoom(size uintptr) bool {
 		if kind == lastResort && !h.keptSoft {
 			break
 		}
-		h.collect(kind)
+		h.collect(kind, false)
 		if h.fits(size) && h.free.canHold(granules(size)) {
 			h.plan(size)
 			return true
@@ -110,7 +111,7 @@ const (
 	lastResort // a full collection that clears every soft reference
 )
 
-func (h *Heap) collect(kind kind) {
+func (h *Heap) collect(kind kind, requested bool) {
 	start, full := time.Now(), kind != youngCollection
 	old := h.live
 	h.epoch.Add(1)
@@ -138,9 +139,7 @@ func (h *Heap) collect(kind kind) {
 		h.sweepYoung()
 		h.afterYoung(start)
 	}
-	before := old + h.allocated
+	young := h.allocated
 	h.allocated, h.resumed = 0, time.Now()
-	counts.Count++
-	counts.Time += h.resumed.Sub(start)
-	h.logCollection(full, before, h.resumed.Sub(start))
+	h.record(counts, Collection{Full: full, Requested: requested, Start: start, End: h.resumed, OldBefore: old, YoungBefore: young})
 }

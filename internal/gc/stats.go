@@ -3,12 +3,17 @@ package gc
 import (
 	"fmt"
 	"io"
+	"iter"
+	"math/bits"
 	"time"
+
+	"jvm.example/jvm/internal/heap"
 )
 
 // Stats describes a heap at one moment. Sizes are in bytes.
 type Stats struct {
 	Used, Committed, Max int64
+	Old                  int64 // the part of Used that has survived a collection
 	Young, Full          Collections
 }
 
@@ -16,6 +21,16 @@ type Stats struct {
 type Collections struct {
 	Count int64
 	Time  time.Duration
+	Last  Collection
+}
+
+// Collection describes one collection. Sizes are in bytes.
+type Collection struct {
+	Full                                     bool
+	Requested                                bool  // and not brought on by an allocation
+	Number                                   int64 // among those of its kind, from 1
+	Start, End                               time.Time
+	OldBefore, YoungBefore, After, Committed int64
 }
 
 // Stats describes the heap. Any goroutine may call it.
@@ -23,7 +38,7 @@ func (h *Heap) Stats() Stats {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	used := min(h.live+h.allocated, h.max)
-	return Stats{Used: used, Committed: max(h.committed(), used), Max: h.max, Young: h.young, Full: h.full}
+	return Stats{Used: used, Committed: max(h.committed(), used), Max: h.max, Old: min(h.live, used), Young: h.young, Full: h.full}
 }
 
 // SinceFull returns how long ago the last full collection ended, or the heap was made.
@@ -50,15 +65,46 @@ func (h *Heap) IsLogging() bool {
 	return h.log != nil
 }
 
+// Watch has each later collection sent to a channel, if that has room.
+func (h *Heap) Watch(watcher chan<- Collection) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.watcher = watcher
+}
+
+// record completes the description of a collection that has just ended, and makes it known.
+func (h *Heap) record(counts *Collections, c Collection) {
+	c.Number, c.After, c.Committed = counts.Count+1, h.live, h.committed()
+	*counts = Collections{c.Number, counts.Time + c.End.Sub(c.Start), c}
+	select {
+	case h.watcher <- c:
+	default:
+	}
+	h.logCollection(c)
+}
+
 // logCollection words its line as HotSpot's -verbose:gc does.
-func (h *Heap) logCollection(full bool, before int64, pause time.Duration) {
+func (h *Heap) logCollection(c Collection) {
 	if h.log == nil {
 		return
 	}
 	kind := "Young"
-	if full {
+	if c.Full {
 		kind = "Full"
 	}
-	_, _ = fmt.Fprintf(h.log, "[%.3fs][info][gc] GC(%d) Pause %s %dM->%dM(%dM) %.3fms\n", time.Since(h.started).Seconds(),
-		h.young.Count+h.full.Count-1, kind, before>>20, h.live>>20, h.committed()>>20, pause.Seconds()*1000)
+	_, _ = fmt.Fprintf(h.log, "[%.3fs][info][gc] GC(%d) Pause %s %dM->%dM(%dM) %.3fms\n", c.End.Sub(h.started).Seconds(),
+		h.young.Count+h.full.Count-1, kind, (c.OldBefore+c.YoungBefore)>>20, c.After>>20, c.Committed>>20, c.End.Sub(c.Start).Seconds()*1000)
+}
+
+// OldObjects returns the objects that have survived a collection. The world must be stopped.
+func (h *Heap) OldObjects() iter.Seq[heap.Ref] {
+	return func(yield func(heap.Ref) bool) {
+		for card, end := cardsBelow(h.free.wilderness.start); card < end; card++ {
+			for marks := h.marks[card]; marks != 0; marks &= marks - 1 {
+				if !yield(heap.Ref(card<<cardShift + bits.TrailingZeros64(marks))) {
+					return
+				}
+			}
+		}
+	}
 }

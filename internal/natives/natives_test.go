@@ -32,13 +32,7 @@ var absent = []struct {
 	{"unreachable: init says that there are no desktop settings to read", []string{"sun/net/spi/DefaultProxySelector.getSystemProxies"}},
 	{"unsupported: it exists only on Windows", []string{"com/sun/security/auth/module/NTSystem.*"}},
 	{"unreachable: only a JVMCI compiler calls it", []string{"jdk/internal/misc/Unsafe.getUncompressedObject"}},
-	{"unreachable: the VM declares these optional measurements unsupported", []string{
-		"sun/management/ThreadImpl.get*Time*", "sun/management/ThreadImpl.get*AllocatedMemory*",
-		"sun/management/ThreadImpl.set*Enabled0", "sun/management/ThreadImpl.resetContentionTimes0",
-		"sun/management/MemoryPoolImpl.set*", "sun/management/VMManagementImpl.getTotalCompileTime",
-		"com/sun/management/internal/DiagnosticCommandImpl.*",
-		"com/sun/management/internal/GcInfoBuilder.*Attribute*",
-	}},
+	{"unreachable: the VM declares that it has no diagnostic commands", []string{"com/sun/management/internal/DiagnosticCommandImpl.*"}},
 	{"unreachable: no flag is writeable, and nothing asks for only the names", []string{
 		"com/sun/management/internal/Flag.set*", "com/sun/management/internal/Flag.getAllFlagNames",
 	}},

@@ -93,15 +93,6 @@ func (t *Thread) Notify(object heap.Ref, all bool) {
 	}
 }
 
-// Contention is what a thread has had to wait for.
-type Contention struct {
-	Monitor         heap.Ref // the object that it is entering or waiting on now, or null
-	Blocked, Waited int64    // how many times
-}
-
-// Contention returns what the thread, which is the caller or is stopped, has had to wait for.
-func (t *Thread) Contention() Contention { return t.contention }
-
 // monitorTable holds the monitors of inflated locks.
 type monitorTable struct {
 	Table[monitor]

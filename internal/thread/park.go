@@ -21,6 +21,8 @@ const (
 	Parked       Status = 0x291
 	TimedParked  Status = 0x2a1
 	Blocked      Status = 0x401
+
+	waitingBit Status = 0x080
 )
 
 // Forever is the timeout of a wait that has none.
@@ -36,6 +38,9 @@ func (t *Thread) Bind(status *Status, interrupted *bool) {
 
 // SetStatus publishes what the thread is doing.
 func (t *Thread) SetStatus(s Status) { atomic.StoreInt32((*int32)(t.status), int32(s)) }
+
+// Status returns what the thread is doing.
+func (t *Thread) Status() Status { return Status(atomic.LoadInt32((*int32)(t.status))) }
 
 // TakeInterrupt reports whether the thread has been interrupted, and clears the flag.
 func (t *Thread) TakeInterrupt() bool {

@@ -17,12 +17,13 @@ func (t *Thread) Poll() {
 // or touch references; it may read and write the elements of primitive arrays that are roots.
 func (t *Thread) Blocking(f func()) {
 	t.BeginBlocking()
+	defer t.EndBlocking() // f may fault, and a caller recover from that
 	f()
-	t.EndBlocking()
 }
 
 // BeginBlocking starts the state that Blocking describes.
 func (t *Thread) BeginBlocking() {
+	t.stopMeter()
 	t.blocking.Store(true)
 	if t.world.stopping.Load() {
 		signal(t.world.arrivals)
@@ -35,6 +36,7 @@ func (t *Thread) EndBlocking() {
 	t.blocking.Store(false)
 	t.Poll()
 	t.hasRun = true
+	t.startMeter()
 }
 
 // pause waits for the end of a safepoint.
@@ -46,6 +48,7 @@ func (t *Thread) pause() {
 	t.world.safepoint.RLock()
 	t.blocking.Store(false)
 	t.hasRun = true
+	t.startMeter()
 	t.world.safepoint.RUnlock()
 }
 
@@ -73,6 +76,7 @@ func (t *Thread) stopWorldIf(needed func() bool, f func()) bool {
 		w.stopping.Store(false)
 		t.blocking.Store(false)
 		t.hasRun, t.holdsSafepoint = true, false
+		t.startMeter()
 		w.safepoint.Unlock()
 	}()
 	if !needed() {

@@ -3,6 +3,7 @@
 package thread
 
 import (
+	"iter"
 	"sync/atomic"
 	"time"
 
@@ -38,6 +39,7 @@ type Thread struct {
 	status      *Status
 	interrupted *bool
 
+	meter      meter
 	contention Contention
 	queued     links
 }
@@ -60,7 +62,7 @@ func (t *Thread) CloseScope(s Scope) { t.handles = t.handles[:s] }
 // Allocate returns a zeroed object of the given size with its class set, kept as a handle, or null if the heap is full.
 // For an array it sets the length too.
 func (t *Thread) Allocate(class *meta.Class, size uintptr, length int32) heap.Ref {
-	object := t.world.Heap.Allocate(&t.buffer, size)
+	object := t.take(size)
 	if object == heap.Null {
 		// The class may be one that nothing else keeps from being unloaded.
 		t.Keep(class.Mirror)
@@ -79,14 +81,14 @@ func (t *Thread) collectAndAllocate(size uintptr) (object heap.Ref) {
 	w := t.world
 	for {
 		epoch := w.Heap.Epoch()
-		if object = w.Heap.Allocate(&t.buffer, size); object != heap.Null {
+		if object = t.take(size); object != heap.Null {
 			return object
 		}
 		// Of the threads that run out together, only the first collects.
 		if t.stopWorldIf(func() bool { return w.Heap.Epoch() == epoch }, func() {
 			w.prepareCollection()
 			if w.Heap.MakeRoom(size) {
-				object = w.Heap.Allocate(&t.buffer, size)
+				object = t.take(size)
 			}
 		}) {
 			return object
@@ -100,6 +102,13 @@ func (t *Thread) Collect() {
 		t.world.prepareCollection()
 		t.world.Heap.Collect()
 	})
+}
+
+// LiveObjects runs a full collection, and returns the objects that are left. The thread has stopped the world.
+func (t *Thread) LiveObjects() iter.Seq[heap.Ref] {
+	t.world.prepareCollection()
+	t.world.Heap.Collect()
+	return t.world.Heap.OldObjects()
 }
 
 func (t *Thread) visitRoots(space *meta.Space, visit func(heap.Ref)) {

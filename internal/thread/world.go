@@ -16,8 +16,9 @@ import (
 type World struct {
 	Heap *gc.Heap
 
-	space  *meta.Space
-	memory heap.Memory
+	space   *meta.Space
+	memory  heap.Memory
+	started time.Time
 
 	stopping  atomic.Bool   // a safepoint has been asked for, or is held
 	safepoint sync.RWMutex  // held by the thread that stops the world; the others wait to read it
@@ -39,6 +40,7 @@ func NewWorld(space *meta.Space) *World {
 	return &World{
 		space:     space,
 		memory:    space.Memory,
+		started:   time.Now(),
 		arrivals:  make(chan struct{}, 1),
 		keepAlive: time.AfterFunc(math.MaxInt64, func() {}),
 	}
@@ -87,6 +89,7 @@ func (t *Thread) ID() uint32 { return t.Owner >> 1 }
 // Leave removes the thread from its world.
 func (t *Thread) Leave() {
 	w := t.world
+	t.stopMeter()
 	w.mu.Lock()
 	last := w.threads[len(w.threads)-1]
 	w.threads[t.index], last.index = last, t.index
@@ -109,7 +112,9 @@ func (w *World) Threads(list []*Thread) []*Thread {
 func (w *World) prepareCollection() {
 	for _, t := range w.stopped {
 		if t.hasRun {
+			t.CountAllocation()
 			t.buffer.Retire()
+			t.meter.counted = t.TLAB.Top
 		}
 	}
 	w.monitors.deflateIdle(w.memory)

@@ -2,10 +2,12 @@ package vm
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
 	"jvm.example/jvm/internal/bytecode"
+	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/zerostack"
 )
 
@@ -14,6 +16,21 @@ const (
 	crashStatus = 134
 	crashFrames = 24
 )
+
+var errFault = meta.Throw(meta.InternalError, "a fault occurred in an unsafe memory access operation")
+
+// CatchFault, when deferred, turns a fault into an error. Memory outside the heap can fault at any
+// time, as a mapped file does once it has been truncated. Its argument is the result of debug.SetPanicOnFault(true).
+func CatchFault(previous bool, err *error) {
+	debug.SetPanicOnFault(previous)
+	switch cause := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = errFault
+	default:
+		panic(cause)
+	}
+}
 
 // ReportCrash, when deferred on a thread's goroutine, turns a Go panic into a report, and halts the VM.
 func (t *Thread) ReportCrash() {

@@ -1,6 +1,10 @@
 package vm
 
-import "jvm.example/jvm/internal/meta"
+import (
+	"time"
+
+	"jvm.example/jvm/internal/meta"
+)
 
 // Engine runs bytecodes.
 type Engine interface {
@@ -39,6 +43,8 @@ type Code interface {
 	Missed(t *Thread, m *meta.Method, version uint32)
 	// ResumeAt returns stitched code that takes over a complete frame at an instruction, or 0.
 	ResumeAt(t *Thread, m *meta.Method, bci int) uintptr
+	// StitchTime returns how long stitching has taken so far.
+	StitchTime() time.Duration
 	// Unload frees the code of classes that are being unloaded. No thread is running Java code.
 	Unload(dead []*meta.Class)
 }

@@ -103,6 +103,7 @@ func (t *Thread) Detach() {
 	defer t.threadsMu.Unlock()
 	t.byID.Set(t.ID(), nil)
 	t.Leave()
+	t.ended = t.ended.Plus(t.Usage())
 	t.attached--
 	t.releaseIfDue()
 }

@@ -1,6 +1,9 @@
 package vm
 
-import "jvm.example/jvm/internal/heap"
+import (
+	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/thread"
+)
 
 // role is how a thread is counted.
 type role uint8
@@ -18,6 +21,7 @@ type census struct {
 	inRole  [numRoles]int
 	peak    int
 	started int64
+	ended   thread.Usage // of the threads that have detached
 }
 
 func (r role) isPlatform() bool { return r == userThread || r == daemonThread }
@@ -62,6 +66,29 @@ func (t *Thread) PlatformThreads() (objects []heap.Ref) {
 		}
 	}
 	return objects
+}
+
+// JavaID returns the ID of a platform thread's java.lang.Thread, or 0 for any other thread.
+// The thread is the caller or is stopped.
+func (t *Thread) JavaID(other *Thread) int64 {
+	if !other.role.isPlatform() {
+		return 0
+	}
+	return threadTID.Get(t, other.Carrier)
+}
+
+// Usages returns what each platform thread has used, by its JavaID, and the sum for all threads that have ever run.
+func (t *Thread) Usages() (each map[int64]thread.Usage, sum thread.Usage) {
+	t.CountAllocation()
+	t.threadsMu.Lock()
+	defer t.threadsMu.Unlock()
+	each, sum = make(map[int64]thread.Usage, t.attached), t.ended
+	for _, other := range t.allThreads() {
+		usage := other.Usage()
+		each[t.JavaID(other)], sum = usage, sum.Plus(usage)
+	}
+	delete(each, 0)
+	return each, sum
 }
 
 // ThreadCounts returns how many platform threads are alive, are daemons, were ever alive at once, and were started.

@@ -25,7 +25,7 @@ type ThreadInfo struct {
 	BlockedOn heap.Ref // the object that it is entering, waiting on or parked for
 	Owner     heap.Ref // the java.lang.Thread that holds BlockedOn
 
-	BlockedCount, WaitedCount int64
+	Contention thread.Contention
 }
 
 // HeldLock is a monitor that a thread has entered.
@@ -55,7 +55,7 @@ func (t *Thread) Describe(other *Thread) ThreadInfo {
 		Object: object, ID: threadTID.Get(t, object), Name: t.Text(threadName.Get(t, object)),
 		Priority: fields.priority.Get(t, holder), Status: fields.status.Get(t, holder),
 		Daemon: other.role != userThread, Virtual: other.role == virtualThread,
-		BlockedOn: t.Keep(contention.Monitor), BlockedCount: contention.Blocked, WaitedCount: contention.Waited,
+		BlockedOn: t.Keep(contention.Monitor), Contention: contention,
 	}
 	t.describeFrames(other, &info)
 	switch status := thread.Status(info.Status); {
@@ -95,6 +95,21 @@ func (t *Thread) describeFrames(other *Thread, info *ThreadInfo) {
 		}
 	}
 	claim(0, -1)
+}
+
+// OwnedSynchronizers returns the locks of java.util.concurrent that are held, by the java.lang.Thread that holds them.
+// Nothing lists those, so it takes a full collection and a walk of the heap. It then calls with, at the same safepoint.
+func (t *Thread) OwnedSynchronizers(with func(threads []*Thread)) map[heap.Ref][]heap.Ref {
+	owned := map[heap.Ref][]heap.Ref{}
+	t.AtSafepoint(func(threads []*Thread) {
+		for object := range t.LiveObjects() {
+			if owner := t.ownerOfSynchronizer(object); owner != heap.Null {
+				owned[owner] = append(owned[owner], t.Keep(object))
+			}
+		}
+		with(threads)
+	})
+	return owned
 }
 
 // ownerOfSynchronizer returns the java.lang.Thread that holds a lock of java.util.concurrent, or null.

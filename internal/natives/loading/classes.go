@@ -2,6 +2,7 @@ package loading
 
 import (
 	"bytes"
+	"runtime/debug"
 	"strings"
 
 	"jvm.example/jvm/classload"
@@ -108,8 +109,16 @@ func DefineFromArray(t *vm.Thread, loader, name, array heap.Ref, offset, length 
 }
 
 func defineFromBuffer(t *vm.Thread, loader, name, buffer heap.Ref, offset, length int32, domain, source heap.Ref) (heap.Ref, error) {
-	data := bytes.Clone(heap.RawBytes(bufferAddress.Get(t, buffer)+int64(offset), int(length)))
+	data, err := copyRaw(bufferAddress.Get(t, buffer)+int64(offset), length)
+	if err != nil {
+		return heap.Null, err
+	}
 	return mirrorOf(t.DefineClass(definition(t, loader, name, data, domain, t.Text(source))))
+}
+
+func copyRaw(address int64, length int32) (_ []byte, err error) {
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
+	return bytes.Clone(heap.RawBytes(address, int(length))), nil
 }
 
 // The flags of MethodHandles.Lookup's ways to define a class.

@@ -1,13 +1,11 @@
 // Package management supplies the natives by which the modules java.management and jdk.management
 // tell a program about its VM, its threads and its machine.
-//
-// A Java thread is a goroutine, which has no clock of its own. So the VM declares the optional
-// measurements of a thread's CPU time, contention and allocation unsupported, as the API lets it.
 package management
 
 import (
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"jvm.example/jvm/internal/heap"
@@ -25,9 +23,14 @@ type Library struct {
 	Config
 	start time.Time
 
+	cpuTimeOff, allocationOff, contentionOn atomic.Bool
+
+	cpu      cpuAccounts
+	notifier notifier
+
 	mu    sync.Mutex // guards the rest; never held across anything that blocks
 	beans [numBeans]heap.Ref
-	peaks [numBeans]usage
+	peaks [numPools]usage
 	loads map[string]sample
 }
 
@@ -44,7 +47,7 @@ func (l *Library) Natives(class string) []vm.Native {
 	case "sun/management/ClassLoadingImpl":
 		return []vm.Native{{Method: "setVerboseClass", Func: vm.Unsupported("changing -verbose:class while it runs")}}
 	case "sun/management/ThreadImpl":
-		return threadNatives()
+		return append(l.threadNatives(), l.usageNatives()...)
 	case "com/sun/management/internal/OperatingSystemImpl":
 		return l.systemNatives()
 	case flagClass:
@@ -61,13 +64,12 @@ func gauge[T vm.Type](read func(t *vm.Thread) T) vm.Func {
 }
 
 func (l *Library) runtimeNatives() []vm.Native {
-	no := vm.Returns(vm.Bool(false))
 	return []vm.Native{
 		{Method: "getVersion0", Func: vm.Func0(func(t *vm.Thread) (heap.Ref, error) { return t.NewString("4.0") })},
 		{Method: "initOptionalSupportFields", Func: vm.Void0(declareSupport)},
-		{Method: "isThreadAllocatedMemoryEnabled", Func: no},
-		{Method: "isThreadContentionMonitoringEnabled", Func: no},
-		{Method: "isThreadCpuTimeEnabled", Func: no},
+		{Method: "isThreadAllocatedMemoryEnabled", Func: gauge(func(*vm.Thread) bool { return !l.allocationOff.Load() })},
+		{Method: "isThreadContentionMonitoringEnabled", Func: gauge(func(*vm.Thread) bool { return l.contentionOn.Load() })},
+		{Method: "isThreadCpuTimeEnabled", Func: gauge(func(*vm.Thread) bool { return !l.cpuTimeOff.Load() })},
 		{Method: "getVerboseGC", Func: gauge(func(t *vm.Thread) bool { return t.Collector().IsLogging() })},
 		{Method: "getVerboseClass", Func: gauge(func(t *vm.Thread) bool { return t.ClassLog != nil })},
 
@@ -77,6 +79,7 @@ func (l *Library) runtimeNatives() []vm.Native {
 		{Method: "getUptime0", Func: gauge(func(*vm.Thread) int64 { return time.Since(l.start).Milliseconds() })},
 		{Method: "getVmArguments0", Func: vm.Func1(func(t *vm.Thread, _ heap.Ref) (heap.Ref, error) { return t.NewStrings(l.Arguments) })},
 
+		{Method: "getTotalCompileTime", Func: gauge(compileMillis)},
 		{Method: "getTotalClassCount", Func: gauge(func(t *vm.Thread) int64 { loaded, _ := t.ClassCounts(); return loaded })},
 		{Method: "getUnloadedClassCount", Func: gauge(func(t *vm.Thread) int64 { _, unloaded := t.ClassCounts(); return unloaded })},
 
@@ -87,13 +90,27 @@ func (l *Library) runtimeNatives() []vm.Native {
 	}
 }
 
-var (
-	monitorUsageSupport      = &vm.Field[bool]{Class: managementClass, Name: "objectMonitorUsageSupport"}
-	synchronizerUsageSupport = &vm.Field[bool]{Class: managementClass, Name: "synchronizerUsageSupport"}
-)
+func compileMillis(t *vm.Thread) int64 {
+	if t.Code == nil {
+		return 0
+	}
+	return t.Code.StitchTime().Milliseconds()
+}
+
+// supported are the optional parts of the API that this VM has.
+var supported = [...]vm.Field[bool]{
+	{Class: managementClass, Name: "objectMonitorUsageSupport"},
+	{Class: managementClass, Name: "synchronizerUsageSupport"},
+	{Class: managementClass, Name: "currentThreadCpuTimeSupport"},
+	{Class: managementClass, Name: "otherThreadCpuTimeSupport"},
+	{Class: managementClass, Name: "threadAllocatedMemorySupport"},
+	{Class: managementClass, Name: "threadContentionMonitoringSupport"},
+	{Class: managementClass, Name: "compTimeMonitoringSupport"},
+}
 
 func declareSupport(t *vm.Thread) error {
-	monitorUsageSupport.Set(t, heap.Null, true)
-	synchronizerUsageSupport.Set(t, heap.Null, true)
+	for i := range supported {
+		supported[i].Set(t, heap.Null, true)
+	}
 	return nil
 }

@@ -12,21 +12,26 @@ import (
 type bean int
 
 const (
-	heapPool bean = iota
+	youngPool bean = iota
+	oldPool
 	metadataPool
 	youngCollector
 	fullCollector
 	metadataManager
 	numBeans
+
+	numPools = metadataPool + 1
 )
 
+// name gives the pools HotSpot's names, by which programs look for the one that holds old objects.
 func (b bean) name() string {
-	return [numBeans]string{"Java Heap", "Metaspace", "Young Mark Sweep", "Full Mark Sweep", "Metaspace Manager"}[b]
+	return [numBeans]string{"Eden Space", "Tenured Gen", "Metaspace", "Young Mark Sweep", "Full Mark Sweep", "Metaspace Manager"}[b]
 }
 
 // related returns the managers of a pool, or the pools of a manager.
 func (b bean) related() []bean {
-	return [numBeans][]bean{{youngCollector, fullCollector}, {metadataManager}, {heapPool}, {heapPool}, {metadataPool}}[b]
+	collectors, heapPools := []bean{youngCollector, fullCollector}, []bean{youngPool, oldPool}
+	return [numBeans][]bean{collectors, collectors, {metadataManager}, heapPools, heapPools, {metadataPool}}[b]
 }
 
 const (
@@ -44,7 +49,7 @@ var (
 	newManager           = &vm.MethodName{Class: managerClass, Name: "<init>", Descriptor: takesName}
 	newCollector         = &vm.MethodName{Class: collectorClass, Name: "<init>", Descriptor: takesName}
 	newExtendedCollector = &vm.MethodName{Class: extendedClass, Name: "<init>", Descriptor: takesName}
-	newUsage             = &vm.MethodName{Class: "java/lang/management/MemoryUsage", Name: "<init>", Descriptor: "(JJJJ)V"}
+	newUsage             = &vm.MethodName{Class: usageClass, Name: "<init>", Descriptor: "(JJJJ)V"}
 )
 
 func (l *Library) memoryNatives(class string) []vm.Native {
@@ -59,7 +64,7 @@ func (l *Library) memoryNatives(class string) []vm.Native {
 	switch class {
 	case "sun/management/MemoryImpl":
 		return []vm.Native{
-			{Method: "getMemoryPools0", Func: list(poolInterface, heapPool, metadataPool)},
+			{Method: "getMemoryPools0", Func: list(poolInterface, youngPool, oldPool, metadataPool)},
 			{Method: "getMemoryManagers0", Func: list(managerInterface, youngCollector, fullCollector, metadataManager)},
 			{Method: "getMemoryUsage0", Func: vm.Func2(l.totalUsage)},
 			{Method: "setVerboseGC", Func: vm.Void2(setVerboseGC)},
@@ -72,7 +77,11 @@ func (l *Library) memoryNatives(class string) []vm.Native {
 			{Method: "getUsage0", Func: vm.Func1(l.poolUsage)},
 			{Method: "getPeakUsage0", Func: vm.Func1(l.peakUsage)},
 			{Method: "resetPeakUsage0", Func: vm.Void1(l.resetPeak)},
-			{Method: "getCollectionUsage0", Func: vm.Returns(vm.Object(heap.Null))}, // which says that a pool does not measure it
+			{Method: "getCollectionUsage0", Func: vm.Func1(l.collectionUsage)},
+			{Method: "setPoolUsageSensor", Func: l.setSensor(usageSensor)},
+			{Method: "setPoolCollectionSensor", Func: l.setSensor(collectionSensor)},
+			{Method: "setUsageThreshold0", Func: l.setThreshold(usageSensor)},
+			{Method: "setCollectionThreshold0", Func: l.setThreshold(collectionSensor)},
 		}
 	case collectorClass:
 		return []vm.Native{
@@ -84,10 +93,13 @@ func (l *Library) memoryNatives(class string) []vm.Native {
 			})},
 		}
 	case extendedClass:
-		// Metrics libraries add a listener without asking. No notification is promised, and none is sent.
-		return []vm.Native{{Method: "setNotificationEnabled", Func: vm.Nothing()}}
-	case "com/sun/management/internal/GcInfoBuilder":
-		return []vm.Native{{Method: "getLastGcInfo0", Func: vm.Returns(vm.Object(heap.Null))}} // which says that there is no record
+		return []vm.Native{{Method: "setNotificationEnabled", Func: vm.Void3(l.setNotifying)}}
+	case builderClass:
+		return []vm.Native{
+			{Method: "getLastGcInfo0", Func: vm.Func7(l.lastCollection)},
+			{Method: "getNumGcExtAttributes", Func: vm.Returns(0)},
+			{Method: "fillGcAttributeInfo", Func: vm.Nothing()},
+		}
 	}
 	return nil
 }
@@ -125,9 +137,12 @@ func (b bean) make(t *vm.Thread) (heap.Ref, error) {
 		return heap.Null, err
 	}
 	switch b {
-	case heapPool, metadataPool:
-		const noThreshold = -1
-		return newPool.New(t, vm.Object(name), vm.Bool(b == heapPool), vm.Long(noThreshold), vm.Long(noThreshold))
+	case youngPool, oldPool, metadataPool:
+		threshold := vm.Long(unknown) // which says that the pool has none
+		if b == oldPool {
+			threshold = vm.Long(0)
+		}
+		return newPool.New(t, vm.Object(name), vm.Bool(b != metadataPool), threshold, threshold)
 	case metadataManager:
 		return newManager.New(t, vm.Object(name))
 	}
@@ -157,15 +172,16 @@ func (u usage) object(t *vm.Thread) (heap.Ref, error) {
 	return newUsage.New(t, vm.Long(0), vm.Long(u.used), vm.Long(u.committed), vm.Long(u.max))
 }
 
+// poolUsages divides the sizes of the heap and of the metadata among the pools.
+func poolUsages(t *vm.Thread, young, old, committed int64) [numPools]usage {
+	old, metadata := min(old, t.MaxHeap), t.Used()
+	return [numPools]usage{{young, max(committed-old, young), unknown}, {old, old, t.MaxHeap}, {metadata, metadata, unknown}}
+}
+
 // measure returns a pool's usage, and the highest that has been measured since its peak was reset.
 func (l *Library) measure(t *vm.Thread, pool bean) (now, peak usage) {
-	if pool == heapPool {
-		stats := t.HeapStats()
-		now = usage{min(stats.Used, stats.Max), min(max(stats.Used, stats.Committed), stats.Max), stats.Max}
-	} else {
-		used := t.Used()
-		now = usage{used, used, -1}
-	}
+	stats := t.HeapStats()
+	now = poolUsages(t, stats.Used-stats.Old, stats.Old, stats.Committed)[pool]
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.peaks[pool] = usage{max(l.peaks[pool].used, now.used), max(l.peaks[pool].committed, now.committed), now.max}
@@ -173,16 +189,29 @@ func (l *Library) measure(t *vm.Thread, pool bean) (now, peak usage) {
 }
 
 func (l *Library) totalUsage(t *vm.Thread, _ heap.Ref, ofHeap bool) (heap.Ref, error) {
-	pool := metadataPool
 	if ofHeap {
-		pool = heapPool
+		stats := t.HeapStats()
+		return usage{stats.Used, stats.Committed, stats.Max}.object(t)
 	}
-	now, _ := l.measure(t, pool)
+	now, _ := l.measure(t, metadataPool)
 	return now.object(t)
 }
 
 func (l *Library) poolUsage(t *vm.Thread, pool heap.Ref) (heap.Ref, error) {
-	return l.totalUsage(t, heap.Null, l.which(pool) == heapPool)
+	now, _ := l.measure(t, l.which(pool))
+	return now.object(t)
+}
+
+// collectionUsage returns a pool's usage after the last collection that could free any of it.
+func (l *Library) collectionUsage(t *vm.Thread, object heap.Ref) (heap.Ref, error) {
+	pool, stats := l.which(object), t.HeapStats()
+	last := stats.Full.Last
+	if pool == metadataPool {
+		return heap.Null, nil // which says that the pool does not measure it
+	} else if pool == youngPool && stats.Young.Last.End.After(last.End) {
+		last = stats.Young.Last
+	}
+	return poolUsages(t, 0, last.After, last.Committed)[pool].object(t)
 }
 
 func (l *Library) peakUsage(t *vm.Thread, pool heap.Ref) (heap.Ref, error) {

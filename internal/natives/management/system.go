@@ -32,10 +32,10 @@ func (l *Library) systemNatives() []vm.Native {
 		{Method: "getHostConfiguredCpuCount0", Func: processors},
 		{Method: "getHostOnlineCpuCount0", Func: processors},
 		{Method: "getHostTotalCpuTicks0", Func: gauge(func(*vm.Thread) int64 { return int64(processorTimes()["cpu"].total) })},
-		{Method: "getProcessCpuTime0", Func: gauge(func(*vm.Thread) int64 { return int64(processTime()) })},
+		{Method: "getProcessCpuTime0", Func: gauge(func(*vm.Thread) int64 { return int64(processTime().total) })},
 		{Method: "getCpuLoad0", Func: gauge(func(*vm.Thread) float64 { return l.load("cpu", processorTimes()["cpu"]) })},
 		{Method: "getProcessCpuLoad0", Func: gauge(func(*vm.Thread) float64 {
-			return l.load("process", sample{processTime(), processorTimes()["cpu"].total})
+			return l.load("process", sample{processTime().total, processorTimes()["cpu"].total})
 		})},
 		{Method: "getSingleCpuLoad0", Func: vm.Func2(func(_ *vm.Thread, _ heap.Ref, n int32) (float64, error) {
 			name := "cpu" + strconv.Itoa(int(n))
@@ -75,12 +75,10 @@ func openDescriptors(*vm.Thread) int64 {
 	return int64(len(entries)) - 1 // without the one that reads the folder
 }
 
-func processTime() time.Duration {
-	var now unix.Timespec
-	if unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now) != nil {
-		return unknown
-	}
-	return time.Duration(now.Nano())
+func processTime() cpuTime {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // it fails only for a bad argument
+	return cpuTime{time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), time.Duration(usage.Utime.Nano())}
 }
 
 // sample is how long something has been busy, out of a total.

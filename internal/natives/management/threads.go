@@ -1,6 +1,7 @@
 package management
 
 import (
+	"maps"
 	"slices"
 
 	"jvm.example/jvm/internal/bytecode"
@@ -21,35 +22,65 @@ const (
 	statusBlocked = 0x400
 )
 
-func threadNatives() []vm.Native {
+func (l *Library) threadNatives() []vm.Native {
 	return []vm.Native{
-		{Method: "getThreads", Func: vm.Func0(func(t *vm.Thread) (heap.Ref, error) { return threadObjects(t, snapshot(t)) })},
-		{Method: "getThreadInfo1", Func: vm.Void3(getThreadInfo)},
-		{Method: "dumpThreads0", Func: vm.Func4(dumpThreads)},
+		{Method: "getThreads", Func: vm.Func0(func(t *vm.Thread) (heap.Ref, error) {
+			return vm.NewArrayFrom(t, "java/lang/Thread", t.PlatformThreads(), func(object heap.Ref) (heap.Ref, error) { return object, nil })
+		})},
+		{Method: "getThreadInfo1", Func: vm.Void3(l.getThreadInfo)},
+		{Method: "dumpThreads0", Func: vm.Func4(l.dumpThreads)},
 		{Method: "findMonitorDeadlockedThreads0", Func: findDeadlocked(statusBlocked)},
 		{Method: "findDeadlockedThreads0", Func: findDeadlocked(statusBlocked | statusParked)},
 		{Method: "resetPeakThreadCount0", Func: vm.Void0(func(t *vm.Thread) error { t.ResetPeakThreads(); return nil })},
+		{Method: "resetContentionTimes0", Func: vm.Void1(resetContentionTimes)},
+		{Method: "setThreadContentionMonitoringEnabled0", Func: vm.Void1(func(_ *vm.Thread, on bool) error {
+			l.contentionOn.Store(on)
+			return nil
+		})},
 	}
 }
 
-// snapshot describes all platform threads at one moment.
-func snapshot(t *vm.Thread) (infos []vm.ThreadInfo) {
+// describe returns what the platform threads with the given ids are doing, with the zero value for
+// one that is not alive. With no ids, it describes all, oldest first. The world is stopped.
+func describe(t *vm.Thread, threads []*vm.Thread, ids heap.Ref) []vm.ThreadInfo {
+	byID := make(map[int64]*vm.Thread, len(threads))
+	for _, other := range threads {
+		byID[t.JavaID(other)] = other
+	}
+	delete(byID, 0)
+	var chosen []int64
+	if ids != heap.Null {
+		chosen = heap.Elements[int64](t.Memory, ids)
+	} else {
+		chosen = slices.Sorted(maps.Keys(byID))
+	}
+	infos := make([]vm.ThreadInfo, len(chosen))
+	for i, id := range chosen {
+		if other := byID[id]; other != nil {
+			infos[i] = t.Describe(other)
+		}
+	}
+	return infos
+}
+
+// resetContentionTimes resets those of one thread, or with an id of 0, of all.
+func resetContentionTimes(t *vm.Thread, id int64) error {
 	t.AtSafepoint(func(threads []*vm.Thread) {
 		for _, other := range threads {
-			if info := t.Describe(other); info.Object != heap.Null && !info.Virtual {
-				infos = append(infos, info)
+			if id == 0 || id == t.JavaID(other) {
+				other.ResetContentionTimes()
 			}
 		}
 	})
-	return infos
+	return nil
 }
 
 func threadObjects(t *vm.Thread, infos []vm.ThreadInfo) (heap.Ref, error) {
 	return vm.NewArrayFrom(t, "java/lang/Thread", infos, func(info vm.ThreadInfo) (heap.Ref, error) { return info.Object, nil })
 }
 
-func getThreadInfo(t *vm.Thread, ids heap.Ref, maxDepth int32, result heap.Ref) error {
-	infos, err := dumpThreads(t, ids, false, false, maxDepth)
+func (l *Library) getThreadInfo(t *vm.Thread, ids heap.Ref, maxDepth int32, result heap.Ref) error {
+	infos, err := l.dumpThreads(t, ids, false, false, maxDepth)
 	for i := 0; err == nil && i < int(t.Length(result)); i++ {
 		t.StoreElement(result, i, t.Element(infos, i))
 	}
@@ -57,22 +88,13 @@ func getThreadInfo(t *vm.Thread, ids heap.Ref, maxDepth int32, result heap.Ref) 
 }
 
 // dumpThreads returns a ThreadInfo, or null, for each id; with no ids, one for each thread. A negative depth is no limit.
-func dumpThreads(t *vm.Thread, ids heap.Ref, monitors, synchronizers bool, maxDepth int32) (heap.Ref, error) {
-	all := snapshot(t)
-	chosen := all
-	if ids != heap.Null {
-		byID := make(map[int64]vm.ThreadInfo, len(all))
-		for _, info := range all {
-			byID[info.ID] = info
-		}
-		chosen = nil
-		for _, id := range heap.Elements[int64](t.Memory, ids) {
-			chosen = append(chosen, byID[id])
-		}
-	}
+func (l *Library) dumpThreads(t *vm.Thread, ids heap.Ref, monitors, synchronizers bool, maxDepth int32) (heap.Ref, error) {
+	var chosen []vm.ThreadInfo
 	var owned map[heap.Ref][]heap.Ref
-	if synchronizers {
-		owned = contendedSynchronizers(all)
+	if choose := func(threads []*vm.Thread) { chosen = describe(t, threads, ids) }; synchronizers {
+		owned = t.OwnedSynchronizers(choose)
+	} else {
+		t.AtSafepoint(choose)
 	}
 	return vm.NewArrayFrom(t, infoClass, chosen, func(info vm.ThreadInfo) (heap.Ref, error) {
 		if info.Object == heap.Null {
@@ -84,23 +106,11 @@ func dumpThreads(t *vm.Thread, ids heap.Ref, monitors, synchronizers bool, maxDe
 		if !monitors {
 			info.Locks = nil
 		}
-		return newThreadInfo(t, info, owned[info.Object])
+		return l.newThreadInfo(t, info, owned[info.Object])
 	})
 }
 
-// contendedSynchronizers returns the locks of java.util.concurrent that some thread waits for, by owner.
-// Finding those that nobody waits for would take a walk of the whole heap.
-func contendedSynchronizers(all []vm.ThreadInfo) map[heap.Ref][]heap.Ref {
-	owned := map[heap.Ref][]heap.Ref{}
-	for _, waiter := range all {
-		if waiter.Status&statusParked != 0 && !slices.Contains(owned[waiter.Owner], waiter.BlockedOn) {
-			owned[waiter.Owner] = append(owned[waiter.Owner], waiter.BlockedOn)
-		}
-	}
-	return owned
-}
-
-func newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (heap.Ref, error) {
+func (l *Library) newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (heap.Ref, error) {
 	var monitors []heap.Ref
 	var depths []int32
 	for _, lock := range info.Locks {
@@ -108,10 +118,13 @@ func newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (
 			monitors, depths = append(monitors, lock.Object), append(depths, int32(lock.Depth))
 		}
 	}
-	const untimed = -1
+	blockedTime, waitedTime := int64(unknown), int64(unknown)
+	if l.contentionOn.Load() {
+		blockedTime, waitedTime = info.Contention.BlockedTime.Milliseconds(), info.Contention.WaitedTime.Milliseconds()
+	}
 	args := []vm.Value{
 		vm.Object(info.Object), vm.Int(info.Status), vm.Object(info.BlockedOn), vm.Object(info.Owner),
-		vm.Long(info.BlockedCount), vm.Long(untimed), vm.Long(info.WaitedCount), vm.Long(untimed),
+		vm.Long(info.Contention.Blocked), vm.Long(blockedTime), vm.Long(info.Contention.Waited), vm.Long(waitedTime),
 	}
 	for _, build := range []func() (heap.Ref, error){
 		func() (heap.Ref, error) { return lang.StackTrace(t, info.Frames) },
@@ -131,7 +144,9 @@ func newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers []heap.Ref) (
 // findDeadlocked counts a thread as stuck if its status has one of the given bits.
 func findDeadlocked(waiting int32) vm.Func {
 	return vm.Func0(func(t *vm.Thread) (heap.Ref, error) {
-		if cycles := vm.Deadlocks(snapshot(t), func(info vm.ThreadInfo) bool { return info.Status&waiting != 0 }); cycles != nil {
+		var all []vm.ThreadInfo
+		t.AtSafepoint(func(threads []*vm.Thread) { all = describe(t, threads, heap.Null) })
+		if cycles := vm.Deadlocks(all, func(info vm.ThreadInfo) bool { return info.Status&waiting != 0 }); cycles != nil {
 			return threadObjects(t, slices.Concat(cycles...))
 		}
 		return heap.Null, nil

@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"jvm.example/jvm/internal/heap"
-	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -48,17 +47,6 @@ func primitive[T vm.Type](name string) []vm.Native {
 	}
 }
 
-var errFault = meta.Throw(meta.InternalError, "a fault occurred in an unsafe memory access operation")
-
-// catchFault turns a fault, such as in a mapped file that has been truncated, into an error.
-// It is deferred with the result of debug.SetPanicOnFault(true).
-func catchFault(previous bool, err *error) {
-	debug.SetPanicOnFault(previous)
-	if recover() != nil {
-		*err = errFault
-	}
-}
-
 // place returns the address that an object and an offset name.
 func place(t *vm.Thread, object heap.Ref, offset int64) unsafe.Pointer {
 	if object == heap.Null {
@@ -68,12 +56,12 @@ func place(t *vm.Thread, object heap.Ref, offset int64) unsafe.Pointer {
 }
 
 func get[T vm.Type](t *vm.Thread, _, object heap.Ref, offset int64) (_ T, err error) {
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	return *(*T)(place(t, object, offset)), nil
 }
 
 func put[T vm.Type](t *vm.Thread, _, object heap.Ref, offset int64, value T) (err error) {
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	*(*T)(place(t, object, offset)) = value
 	return nil
 }
@@ -126,7 +114,7 @@ func markCard(t *vm.Thread, object heap.Ref, offset int64) {
 
 // exchange stores value if the place holds expected, and returns what it held.
 func exchange[T int32 | int64 | heap.Ref](t *vm.Thread, _, object heap.Ref, offset int64, expected, value T) (_ T, err error) {
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	p := place(t, object, offset)
 	for {
 		if unsafe.Sizeof(value) == 8 {

@@ -41,7 +41,7 @@ func (a *allocator) reallocate(_ *vm.Thread, _ heap.Ref, address, size int64) (i
 func (a *allocator) free(_ *vm.Thread, _ heap.Ref, address int64) (err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	return a.memory.UintptrFree(uintptr(address))
 }
 
@@ -50,7 +50,7 @@ func bytesAt(t *vm.Thread, object heap.Ref, offset, size int64) []byte {
 }
 
 func setMemory(t *vm.Thread, _, object heap.Ref, offset, size int64, value int8) (err error) {
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	data := bytesAt(t, object, offset, size)
 	if value == 0 {
 		clear(data)
@@ -65,13 +65,13 @@ func setMemory(t *vm.Thread, _, object heap.Ref, offset, size int64, value int8)
 }
 
 func copyMemory(t *vm.Thread, _, from heap.Ref, fromOffset int64, to heap.Ref, toOffset, size int64) (err error) {
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	copy(bytesAt(t, to, toOffset, size), bytesAt(t, from, fromOffset, size))
 	return nil
 }
 
 func copySwapMemory(t *vm.Thread, _, from heap.Ref, fromOffset int64, to heap.Ref, toOffset, size, elementSize int64) (err error) {
-	defer catchFault(debug.SetPanicOnFault(true), &err)
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	data := bytesAt(t, to, toOffset, size)
 	copy(data, bytesAt(t, from, fromOffset, size))
 	for ; len(data) > 0; data = data[elementSize:] {

@@ -46,13 +46,16 @@ func (l *Library) deflate(t *vm.Thread, id int64, src, dst []byte, flush, change
 	}
 	var written, read int
 	changed := true
-	process(t, len(src), func() {
+	fault := process(t, len(src), func() {
 		if change&1 != 0 {
 			written, read, changed, err = d.SetParameters(dst, src, int(change>>3), flate.Strategy(change>>1&3))
 		} else {
 			written, read, err = d.Deflate(dst, src, flate.Flush(flush))
 		}
 	})
+	if fault != nil {
+		return 0, fault
+	}
 	if err != nil {
 		return 0, meta.Throw(meta.InternalError, err.Error())
 	}

@@ -46,7 +46,10 @@ func (l *Library) inflate(t *vm.Thread, this heap.Ref, id int64, src, dst []byte
 		return 0, err
 	}
 	var written, read int
-	if process(t, len(dst), func() { written, read, err = f.Inflate(dst, src) }); err != nil {
+	if fault := process(t, len(dst), func() { written, read, err = f.Inflate(dst, src) }); fault != nil {
+		return 0, fault
+	}
+	if err != nil {
 		inputConsumed.Set(t, this, int32(read))
 		outputConsumed.Set(t, this, int32(written))
 		return 0, meta.Throw("java/util/zip/DataFormatException", err.Error())

@@ -1,6 +1,7 @@
 package zip
 
 import (
+	"runtime/debug"
 	"sync"
 
 	"jvm.example/jvm/internal/heap"
@@ -67,7 +68,8 @@ func (s *streams[S]) adler(_ *vm.Thread, id int64) (int32, error) {
 	return int32(found.Adler()), nil
 }
 
-func (s *streams[S]) setDictionary(id int64, dictionary []byte) error {
+func (s *streams[S]) setDictionary(id int64, dictionary []byte) (err error) {
+	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	found, err := s.get(id)
 	if err == nil && found.SetDictionary(dictionary) != nil {
 		return meta.Throw(meta.IllegalArgumentException, "")
