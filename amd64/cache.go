@@ -7,9 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/amd64/asm"
+	"jvm.example/jvm/internal/platform"
 )
 
 const (
@@ -17,8 +16,7 @@ const (
 	codeAlignment = 32
 )
 
-// codeCache is the memory for generated code. It is mapped twice, so that code can be added while
-// other threads run, and yet no page is both writable and executable. Its user provides the locking.
+// codeCache is the memory for generated code. Its user provides the locking.
 type codeCache struct {
 	writable, executable []byte
 	free                 []extent // ordered, and with no two that touch
@@ -28,26 +26,15 @@ type codeCache struct {
 type extent struct{ start, end int }
 
 func newCodeCache(size int) (*codeCache, error) {
-	fd, err := unix.MemfdCreate("jvm-code", unix.MFD_CLOEXEC)
+	memory, err := platform.MapCode(size)
 	if err != nil {
-		return nil, fmt.Errorf("no memory for generated code: %w", err)
-	}
-	c := &codeCache{free: []extent{{0, size}}}
-	if err = unix.Ftruncate(fd, int64(size)); err == nil {
-		c.writable, err = unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-	}
-	if err == nil {
-		c.executable, err = unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED)
-	}
-	if err = errors.Join(err, unix.Close(fd)); err != nil {
-		_ = c.close()
 		return nil, fmt.Errorf("the system refuses executable memory: %w", err)
 	}
-	return c, nil
+	return &codeCache{writable: memory.Writable, executable: memory.Executable, free: []extent{{0, size}}}, nil
 }
 
 func (c *codeCache) close() error {
-	return errors.Join(unix.Munmap(c.writable), unix.Munmap(c.executable))
+	return errors.Join(platform.Unmap(c.writable), platform.Unmap(c.executable))
 }
 
 // address returns the address at which the code at an offset runs.

@@ -19,7 +19,7 @@ import (
 	"math"
 	"os"
 
-	"golang.org/x/sys/unix"
+	"jvm.example/jvm/internal/platform"
 )
 
 const (
@@ -50,7 +50,7 @@ func Open(path string) (*Image, error) {
 	}
 	image, err := parse(file)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unix.Munmap(file))
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), platform.Unmap(file))
 	}
 	return image, nil
 }
@@ -68,7 +68,7 @@ func mapFile(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() < headerSize || info.Size() > math.MaxInt {
 		return nil, fmt.Errorf("%s: not a jimage file", path)
 	}
-	file, err := unix.Mmap(int(f.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
+	file, err := platform.MapFile(f, int(info.Size()))
 	if err != nil {
 		return nil, &os.PathError{Op: "mmap", Path: path, Err: err}
 	}
@@ -112,7 +112,7 @@ func word(words []byte, index int) uint32 {
 func (im *Image) Close() error {
 	file := im.file
 	*im = Image{}
-	return unix.Munmap(file)
+	return platform.Unmap(file)
 }
 
 // Bytes returns the whole file.

@@ -5,9 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/platform"
 )
 
 // span is a range of memory. Its bounds and its size count granules of 8 bytes, as references do.
@@ -179,7 +178,7 @@ func (f *freeSpace) giveBack(m heap.Memory, keep int64) {
 		kept := min(keep, hole.bytes())
 		keep -= kept
 		pages := span{roundUp(hole.start + granules(uintptr(kept))), hole.end &^ (unit - 1)}
-		return pages, pages.start < pages.end && unix.Madvise(pages.in(m), unix.MADV_DONTNEED) == nil
+		return pages, pages.start < pages.end && platform.Discard(pages.in(m)) == nil
 	}
 	for _, hole := range f.large {
 		release(hole)

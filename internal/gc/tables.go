@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/platform"
 )
 
 const (
@@ -32,8 +31,7 @@ type tables struct {
 func mapTables(m heap.Memory, end heap.Ref) (tables, error) {
 	n := int(end >> cardShift)
 	const markSize, arraySize = 8, heap.RefSize
-	mapping, err := unix.Mmap(-1, 0, n*(markSize+arraySize), unix.PROT_READ|unix.PROT_WRITE,
-		unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	mapping, err := platform.Map(n * (markSize + arraySize))
 	if err != nil {
 		return tables{}, fmt.Errorf("could not map the collector's tables: %w", err)
 	}
@@ -45,7 +43,7 @@ func mapTables(m heap.Memory, end heap.Ref) (tables, error) {
 	}, nil
 }
 
-func (t *tables) unmap() error { return unix.Munmap(t.mapping) }
+func (t *tables) unmap() error { return platform.Unmap(t.mapping) }
 
 func markBit(object heap.Ref) uint64 { return 1 << (object % cardGranules) }
 

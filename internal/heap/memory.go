@@ -2,14 +2,14 @@
 //
 // One mapping outside Go's heap holds the card table, the metadata and the objects, so a single base
 // register reaches all three. The package knows nothing of classes beyond their address, and imports
-// no other package of the project.
+// only platform.
 package heap
 
 import (
 	"fmt"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
+	"jvm.example/jvm/internal/platform"
 )
 
 // The regions of the address space, as offsets from its base. The first page is never accessible.
@@ -36,17 +36,16 @@ func Reserve(objectBytes uintptr) (Memory, error) {
 	if size > MaxEnd {
 		return Memory{}, fmt.Errorf("a heap can span at most %d GB", (MaxEnd-ObjectsStart)>>30)
 	}
-	const flags = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_NORESERVE
-	area, err := unix.MmapPtr(-1, 0, nil, size+baseAlignment, unix.PROT_NONE, flags)
+	area, err := platform.Reserve(int(size + baseAlignment))
 	if err != nil {
 		return Memory{}, fmt.Errorf("could not reserve %d MB of addresses for the heap: %w", size>>20, err)
 	}
-	before := -uintptr(area) % baseAlignment
-	m := Memory{unsafe.Add(area, before)}
-	// Trimming a mapping of our own fails only for an empty range.
-	_ = unix.MunmapPtr(area, before)
-	_ = unix.MunmapPtr(unsafe.Add(m.base, size), baseAlignment-before)
-	if err := unix.Mprotect(m.Range(CardsStart, size-CardsStart), unix.PROT_READ|unix.PROT_WRITE); err != nil {
+	before := -uintptr(unsafe.Pointer(&area[0])) % baseAlignment
+	m := Memory{unsafe.Pointer(&area[before])}
+	// Where trimming fails, only addresses are lost.
+	_ = platform.Unmap(area[:before])
+	_ = platform.Unmap(area[before+size:])
+	if err := platform.Commit(m.Range(CardsStart, size-CardsStart)); err != nil {
 		_ = m.Release(objectBytes)
 		return Memory{}, fmt.Errorf("could not map the heap: %w", err)
 	}
@@ -55,7 +54,7 @@ func Reserve(objectBytes uintptr) (Memory, error) {
 
 // Release unmaps an address space, given the size that it was reserved with.
 func (m Memory) Release(objectBytes uintptr) error {
-	return unix.MunmapPtr(m.base, ObjectsStart+objectBytes)
+	return platform.Unmap(m.Range(0, ObjectsStart+objectBytes))
 }
 
 // Base returns the address from which references and metadata addresses count.

@@ -16,4 +16,7 @@
 //
 // The subpackages may import vm and what lies below it. A native returns a Java exception as its error, most
 // often from meta.Throw, and makes every call that can block inside Thread.Blocking.
+//
+// The packages posix, io, nio, net and process serve the class library of Linux, and their files are built only there.
+// The others reach the operating system through package platform.
 package natives

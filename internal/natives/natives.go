@@ -2,13 +2,9 @@ package natives
 
 import (
 	"jvm.example/jvm/internal/natives/invoke"
-	"jvm.example/jvm/internal/natives/io"
 	"jvm.example/jvm/internal/natives/lang"
 	"jvm.example/jvm/internal/natives/loading"
 	"jvm.example/jvm/internal/natives/management"
-	"jvm.example/jvm/internal/natives/net"
-	"jvm.example/jvm/internal/natives/nio"
-	"jvm.example/jvm/internal/natives/process"
 	"jvm.example/jvm/internal/natives/reflect"
 	"jvm.example/jvm/internal/natives/strictmath"
 	"jvm.example/jvm/internal/natives/threads"
@@ -25,19 +21,15 @@ type Config struct {
 
 // All returns the libraries for one VM.
 func All(config Config) []vm.Library {
-	return []vm.Library{
+	return append(system(),
 		lang.New(config.Config),
 		unsafe.New(),
 		threads.New(config.Signals),
 		loading.New(),
 		reflect.New(),
 		invoke.New(),
-		io.New(),
-		nio.New(),
-		net.New(),
-		process.New(),
 		zip.New(),
 		strictmath.New(),
 		management.New(management.Config{Arguments: config.Arguments, Processors: config.Processors}),
-	}
+	)
 }

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/zerostack"
 )
 
@@ -38,13 +37,11 @@ func (p *stackPool) take(stackSize int64) ([]byte, error) {
 		return idle[len(idle)-1], nil
 	}
 	if len(p.rest) < size {
-		mapping, err := unix.Mmap(-1, 0, max(size, stackMapping), unix.PROT_READ|unix.PROT_WRITE,
-			unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+		mapping, err := platform.Map(max(size, stackMapping))
 		if err != nil {
 			return nil, fmt.Errorf("could not map a thread's stack: %w", err)
 		}
-		// Where huge pages are the default, each stack would take one. Not every kernel knows the advice.
-		_ = unix.Madvise(mapping, unix.MADV_NOHUGEPAGE)
+		platform.AvoidHugePages(mapping) // where they are the default, each stack would take one
 		p.mappings, p.rest = append(p.mappings, mapping), mapping
 	}
 	stack := p.rest[:size:size]
@@ -54,7 +51,7 @@ func (p *stackPool) take(stackSize int64) ([]byte, error) {
 
 func (p *stackPool) put(stack []byte) {
 	if p.idleBytes += len(stack); p.idleBytes > warmStacks {
-		_ = unix.Madvise(stack, unix.MADV_DONTNEED) // at worst the pages stay
+		_ = platform.Discard(stack) // at worst the pages stay
 	}
 	if p.idle == nil {
 		p.idle = map[int][][]byte{}
@@ -64,7 +61,7 @@ func (p *stackPool) put(stack []byte) {
 
 func (p *stackPool) unmap() (err error) {
 	for _, mapping := range p.mappings {
-		err = errors.Join(err, unix.Munmap(mapping))
+		err = errors.Join(err, platform.Unmap(mapping))
 	}
 	*p = stackPool{}
 	return err

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package io supplies the natives of java.io: streams, files and the console. It also has the file locks of
 // java.util.prefs. It imports posix, vm and what lies below them.
 package io

@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -19,9 +18,8 @@ func Memory() int64 {
 }
 
 func machineMemory() (memory, swap int64) {
-	var info unix.Sysinfo_t
-	_ = unix.Sysinfo(&info) // it fails only for a bad pointer
-	return int64(info.Totalram) * int64(info.Unit), int64(info.Totalswap) * int64(info.Unit)
+	machine, _ := platform.Machine() // it fails only where no VM can be made
+	return machine.Memory, machine.Swap
 }
 
 // cgroupLimit returns the lowest limit on the memory of the process's control group and of those above it.

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"golang.org/x/sys/cpu"
-	"golang.org/x/sys/unix"
 
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -81,12 +81,12 @@ func stringOrNull(t *vm.Thread, text string) (heap.Ref, error) {
 }
 
 func platformValues(feature int) (map[string]string, error) {
-	directory, err := unix.Getwd()
+	directory, err := platform.WorkingDirectory()
 	if err != nil {
 		return nil, meta.Throw("java/lang/Error", "Properties init: Could not determine current working directory.")
 	}
-	var system unix.Utsname
-	if err := unix.Uname(&system); err != nil {
+	system, release, err := platform.Name()
+	if err != nil {
 		return nil, err
 	}
 	display, format := locales(os.Getenv, isInstalled)
@@ -101,8 +101,8 @@ func platformValues(feature int) (map[string]string, error) {
 		"file_separator": "/", "path_separator": ":", "line_separator": "\n", "java_io_tmpdir": tmpDir,
 		"user_dir": directory, "user_home": home, "user_name": name,
 
-		"os_name":    unix.ByteSliceToString(system.Sysname[:]),
-		"os_version": unix.ByteSliceToString(system.Release[:]),
+		"os_name":    system,
+		"os_version": release,
 		"os_arch":    strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
 
 		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
@@ -111,7 +111,7 @@ func platformValues(feature int) (map[string]string, error) {
 		values["sun_cpu_endian"], values["sun_io_unicode_encoding"] = "big", "UnicodeBig"
 	}
 	for fd, stream := range []string{"stdin", "stdout", "stderr"} {
-		if _, err := unix.IoctlGetTermios(fd, unix.TCGETS); err == nil {
+		if platform.IsTerminal(fd) {
 			values[stream+"_encoding"], values["sun_"+stream+"_encoding"] = format.encoding, format.encoding
 		}
 	}

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package net supplies the natives of java.net, sun.net and jdk.net: addresses, name resolution, network interfaces,
 // socket options, and the sockets that JDK 17 keeps from before NIO. It also has what all sockets share.
 //

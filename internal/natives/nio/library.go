@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package nio supplies the natives of sun.nio.fs and sun.nio.ch: the default file system, channels and selectors.
 // It imports net, posix, vm and what lies below them.
 package nio

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package posix holds what the natives of files, sockets and processes share: system calls made on behalf of a
 // Java thread, their errors as exceptions, descriptors, and strings in the platform's encoding.
 //

@@ -1,3 +1,5 @@
+//go:build linux
+
 package posix
 
 import "jvm.example/jvm/internal/vm"

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package process supplies the natives that start, watch and describe processes, and that tell this one's
 // environment and user. It imports posix, vm and what lies below them.
 package process

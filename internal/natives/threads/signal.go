@@ -6,9 +6,8 @@ import (
 	"sync"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -42,20 +41,19 @@ func (s *signals) natives() []vm.Native {
 }
 
 func findSignal(t *vm.Thread, name heap.Ref) (int32, error) {
-	if number := unix.SignalNum("SIG" + t.Text(name)); number != 0 {
+	if number := platform.SignalNamed(t.Text(name)); number != 0 {
 		return int32(number), nil
 	}
 	return -1, nil
 }
 
-func raise(_ *vm.Thread, number int32) error { return unix.Kill(os.Getpid(), syscall.Signal(number)) }
+func raise(_ *vm.Thread, number int32) error { return platform.Raise(syscall.Signal(number)) }
 
 // handle sets what is done with a signal, and returns what was done before.
 func (s *signals) handle(t *vm.Thread, number int32, handler int64) (int64, error) {
 	sig := syscall.Signal(number)
-	switch sig {
-	case unix.SIGKILL, unix.SIGSTOP, unix.SIGQUIT, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL, unix.SIGURG:
-		return refused, nil // the system's, the thread dump's, or those that Go's runtime needs
+	if platform.IsReserved(sig) || sig == syscall.SIGQUIT { // which prints the thread dump
+		return refused, nil
 	}
 	if !s.allowed || handler < defaultAction || handler > javaHandler {
 		return refused, nil
@@ -65,7 +63,7 @@ func (s *signals) handle(t *vm.Thread, number int32, handler int64) (int64, erro
 	if s.received == nil {
 		const backlog = 16
 		s.received, s.handlers = make(chan os.Signal, backlog), map[syscall.Signal]int64{}
-		signal.Notify(s.received, unix.SIGQUIT)
+		signal.Notify(s.received, syscall.SIGQUIT)
 		if err := t.Spawn("Signal Dispatcher", s.dispatch); err != nil {
 			return refused, err
 		}
@@ -73,7 +71,7 @@ func (s *signals) handle(t *vm.Thread, number int32, handler int64) (int64, erro
 	previous, changed := s.handlers[sig]
 	if !changed && signal.Ignored(sig) {
 		// A process that was started under nohup, or in the background, is not to be shut down by these.
-		if previous = ignored; sig == unix.SIGHUP || sig == unix.SIGINT || sig == unix.SIGTERM {
+		if previous = ignored; sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGTERM {
 			return ignored, nil
 		}
 	}
@@ -103,7 +101,7 @@ func (s *signals) dispatch(t *vm.Thread) error {
 		switch sig {
 		case nil:
 			return nil
-		case unix.SIGQUIT:
+		case syscall.SIGQUIT:
 			printThreadDump(t)
 		default:
 			if _, err := dispatchSignal.Call(t, vm.Int(int32(sig.(syscall.Signal)))); err != nil {

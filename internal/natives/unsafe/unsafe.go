@@ -7,12 +7,11 @@ package unsafe
 import (
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/natives/loading"
 	"jvm.example/jvm/internal/natives/reflect"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -134,12 +133,12 @@ func throwException(t *vm.Thread, _, throwable heap.Ref) error {
 }
 
 func getLoadAverage(t *vm.Thread, _, array heap.Ref, count int32) (int32, error) {
-	var info unix.Sysinfo_t
-	if unix.Sysinfo(&info) != nil {
+	machine, err := platform.Machine()
+	if err != nil {
 		return -1, nil
 	}
 	for i := range count {
-		heap.Elements[float64](t.Memory, array)[i] = float64(info.Loads[i]) / (1 << unix.SI_LOAD_SHIFT)
+		heap.Elements[float64](t.Memory, array)[i] = machine.Load[i]
 	}
 	return count, nil
 }
