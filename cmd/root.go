@@ -1,24 +1,20 @@
 // Package cmd is the command line of jvm. It is a client of the public package
-// java, and the only package that tunes or profiles the Go process as a whole.
+// java, and the only package that tunes the Go process as a whole.
 package cmd
 
 import (
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"jvm.example/jvm/internal/launch"
-	"jvm.example/jvm/java"
+	"jvm.example/jvm/internal/assembly"
 )
 
 // Main runs a command line, which starts with the program's name, and returns the
 // exit status. Under the name java, the program takes java's arguments.
 func Main(args []string) int {
 	if filepath.Base(args[0]) == "java" {
-		return report(run("java", args[1:]))
+		return run("java", args[1:])
 	}
 	root := &cobra.Command{
 		Use:   "jvm",
@@ -32,23 +28,5 @@ func Main(args []string) int {
 	}
 	root.AddCommand(runCommand(), traceCommand(), versionCommand())
 	root.SetArgs(args[1:])
-	return report(root.Execute())
-}
-
-// report prints what has yet to be said about an error, and returns the exit status.
-func report(err error) int {
-	var exit *java.ExitError
-	var rejection *launch.Error
-	switch {
-	case err == nil:
-		return 0
-	case errors.As(err, &exit):
-		return exit.Status
-	case errors.As(err, &rejection):
-		fmt.Print(rejection.Stdout)
-		fmt.Fprint(os.Stderr, rejection.Stderr)
-	default:
-		fmt.Fprintln(os.Stderr, "Error:", err)
-	}
-	return 1
+	return assembly.Report(root.Execute())
 }

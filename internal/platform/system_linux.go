@@ -49,11 +49,11 @@ func MaxOpenFiles() (int64, error) {
 	return int64(limit.Cur), err
 }
 
-// ProcessTime returns the CPU time that the process has used.
-func ProcessTime() (time.Duration, error) {
-	var now unix.Timespec
-	err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now)
-	return time.Duration(now.Nano()), err
+// ProcessTime returns the CPU time that the process has used, in its own code and in the system's.
+func ProcessTime() (user, system time.Duration) {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // it fails only for a bad argument
+	return time.Duration(usage.Utime.Nano()), time.Duration(usage.Stime.Nano())
 }
 
 // SignalNamed returns the signal with a name such as "TERM", or 0.

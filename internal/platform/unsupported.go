@@ -25,12 +25,12 @@ func MapFile(*os.File, int) ([]byte, error) { return nil, Supported() }
 func Unmap([]byte) error                    { return Supported() }
 func MapCode(int) (Code, error)             { return Code{}, Supported() }
 
-func Name() (name, release string, err error) { return "", "", Supported() }
-func WorkingDirectory() (string, error)       { return "", Supported() }
-func IsTerminal(int) bool                     { return false }
-func Machine() (Resources, error)             { return Resources{}, Supported() }
-func MaxOpenFiles() (int64, error)            { return 0, Supported() }
-func ProcessTime() (time.Duration, error)     { return 0, Supported() }
-func SignalNamed(string) syscall.Signal       { return 0 }
-func IsReserved(syscall.Signal) bool          { return true }
-func Raise(syscall.Signal) error              { return Supported() }
+func Name() (name, release string, err error)   { return "", "", Supported() }
+func WorkingDirectory() (string, error)         { return "", Supported() }
+func IsTerminal(int) bool                       { return false }
+func Machine() (Resources, error)               { return Resources{}, Supported() }
+func MaxOpenFiles() (int64, error)              { return 0, Supported() }
+func ProcessTime() (user, system time.Duration) { return 0, 0 }
+func SignalNamed(string) syscall.Signal         { return 0 }
+func IsReserved(syscall.Signal) bool            { return true }
+func Raise(syscall.Signal) error                { return Supported() }

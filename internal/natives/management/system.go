@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -22,10 +21,10 @@ func (l *Library) systemNatives() []vm.Native {
 	processors := gauge(func(*vm.Thread) int32 { return int32(max(len(processorTimes())-1, 1)) })
 	return []vm.Native{
 		{Method: "initialize0", Func: vm.Nothing()},
-		{Method: "getTotalMemorySize0", Func: memoryGauge(func(s *unix.Sysinfo_t) uint64 { return s.Totalram })},
-		{Method: "getFreeMemorySize0", Func: memoryGauge(func(s *unix.Sysinfo_t) uint64 { return s.Freeram })},
-		{Method: "getTotalSwapSpaceSize0", Func: memoryGauge(func(s *unix.Sysinfo_t) uint64 { return s.Totalswap })},
-		{Method: "getFreeSwapSpaceSize0", Func: memoryGauge(func(s *unix.Sysinfo_t) uint64 { return s.Freeswap })},
+		{Method: "getTotalMemorySize0", Func: memoryGauge(func(r platform.Resources) int64 { return r.Memory })},
+		{Method: "getFreeMemorySize0", Func: memoryGauge(func(r platform.Resources) int64 { return r.FreeMemory })},
+		{Method: "getTotalSwapSpaceSize0", Func: memoryGauge(func(r platform.Resources) int64 { return r.Swap })},
+		{Method: "getFreeSwapSpaceSize0", Func: memoryGauge(func(r platform.Resources) int64 { return r.FreeSwap })},
 		{Method: "getCommittedVirtualMemorySize0", Func: gauge(virtualMemory)},
 		{Method: "getMaxFileDescriptorCount0", Func: gauge(maxDescriptors)},
 		{Method: "getOpenFileDescriptorCount0", Func: gauge(openDescriptors)},
@@ -44,11 +43,10 @@ func (l *Library) systemNatives() []vm.Native {
 	}
 }
 
-func memoryGauge(units func(*unix.Sysinfo_t) uint64) vm.Func {
+func memoryGauge(bytes func(platform.Resources) int64) vm.Func {
 	return vm.Func1(func(*vm.Thread, heap.Ref) (int64, error) {
-		var info unix.Sysinfo_t
-		err := unix.Sysinfo(&info)
-		return int64(units(&info)) * int64(info.Unit), err
+		machine, err := platform.Machine()
+		return bytes(machine), err
 	})
 }
 
@@ -63,11 +61,11 @@ func virtualMemory(*vm.Thread) int64 {
 }
 
 func maxDescriptors(*vm.Thread) int64 {
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil {
+	limit, err := platform.MaxOpenFiles()
+	if err != nil {
 		return unknown
 	}
-	return int64(limit.Cur)
+	return limit
 }
 
 func openDescriptors(*vm.Thread) int64 {
@@ -76,9 +74,8 @@ func openDescriptors(*vm.Thread) int64 {
 }
 
 func processTime() cpuTime {
-	var usage unix.Rusage
-	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // it fails only for a bad argument
-	return cpuTime{time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), time.Duration(usage.Utime.Nano())}
+	user, system := platform.ProcessTime()
+	return cpuTime{user + system, user}
 }
 
 // sample is how long something has been busy, out of a total.

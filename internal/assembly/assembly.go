@@ -1,0 +1,162 @@
+// Package assembly puts a VM together from its parts, as a parsed command line says, and carries the command out.
+// It is the only package that imports both engines and the natives. Its clients are package java and the tools.
+package assembly
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"jvm.example/jvm/amd64"
+	"jvm.example/jvm/internal/boot"
+	"jvm.example/jvm/internal/jdk"
+	"jvm.example/jvm/internal/launch"
+	"jvm.example/jvm/internal/natives"
+	"jvm.example/jvm/internal/natives/lang"
+	"jvm.example/jvm/internal/platform"
+	"jvm.example/jvm/internal/vm"
+)
+
+// Options are a command line, and what a client can ask for beyond that.
+type Options struct {
+	*launch.Command
+	Hooks
+
+	Baseline  bool         // the template engine uses no instruction beyond SSE2
+	Libraries []vm.Library // natives that come before the JDK's
+}
+
+// Hooks are a tool's ways into one VM. Each may be nil.
+type Hooks struct {
+	vm.Watch
+	// Assembled is called once the VM has its engine and its natives, before it has run anything.
+	Assembled func(*vm.VM)
+}
+
+// Machine is a VM with its engine, its natives and its first thread.
+type Machine struct {
+	*vm.VM
+	Command  *launch.Command
+	Template *amd64.Engine // nil where the zero engine was chosen
+	Main     *boot.Main    // nil until Boot
+}
+
+const (
+	defaultStackSize      = 1 << 20
+	defaultHeapPercentage = 25
+	maxDefaultHeap        = 16 << 30 // references reach 32 GB, and the collector needs spare addresses
+)
+
+// Choose finds a JDK, given its folder or nothing, and says which engine a name stands for on this machine.
+func Choose(home, engine string) (*jdk.JDK, string, error) {
+	if err := platform.Supported(); err != nil {
+		return nil, "", err
+	}
+	engine, err := resolve(engine)
+	if err != nil {
+		return nil, "", err
+	}
+	library, err := jdk.Find(home)
+	return library, engine, err
+}
+
+// New makes a VM that has run nothing.
+func New(o Options) (*Machine, error) {
+	library, engine, err := Choose(o.JDK, o.Engine)
+	if err != nil {
+		return nil, err
+	}
+	properties := map[string]string{}
+	for _, p := range o.Properties(library.Feature) {
+		properties[p.Key] = p.Value
+	}
+	machine, err := vm.New(o.config(library, properties))
+	if err != nil {
+		return nil, err
+	}
+	m := &Machine{VM: machine, Command: o.Command}
+	if err := m.install(engine, &o); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	m.Libraries = append(o.Libraries, natives.All(m.nativesConfig(properties))...)
+	if o.Assembled != nil {
+		o.Assembled(m.VM)
+	}
+	return m, nil
+}
+
+// Boot attaches the first thread and runs the JDK's start-up. If that fails, it prints the cause and returns a *vm.Exit.
+func (m *Machine) Boot() (err error) {
+	if m.Main, err = boot.NewMain(m.VM); err != nil {
+		return err
+	}
+	return m.Main.Do(boot.StartUp)
+}
+
+func (o *Options) config(library *jdk.JDK, properties map[string]string) vm.Config {
+	logIf := func(wanted bool) io.Writer {
+		if wanted {
+			return os.Stdout
+		}
+		return nil
+	}
+	return vm.Config{
+		JDK:            library,
+		MaxHeap:        o.maxHeap(),
+		StackSize:      cmp.Or(o.StackSize, defaultStackSize),
+		GCStress:       o.GCStress,
+		BootClassPath:  o.BootClassPath,
+		PatchModules:   patches(properties),
+		EnablePreview:  o.EnablePreview,
+		NoVerify:       o.Verify == launch.VerifyNone,
+		NoIntrinsics:   o.NoIntrinsics,
+		NoExplicitGC:   o.DisableExplicitGC,
+		NoFinalization: o.NoFinalization,
+		ClassLog:       logIf(o.VerboseClass),
+		GCLog:          logIf(o.VerboseGC),
+		Stdout:         os.Stdout,
+		Stderr:         os.Stderr,
+		Watch:          o.Watch,
+	}
+}
+
+// patches reads the properties in which the module system finds --patch-module, since the boot loader must follow them too.
+func patches(properties map[string]string) map[string][]string {
+	patches := map[string][]string{}
+	for key, value := range properties {
+		if module, paths, ok := strings.Cut(value, "="); ok && strings.HasPrefix(key, "jdk.module.patch.") {
+			patches[module] = filepath.SplitList(paths)
+		}
+	}
+	return patches
+}
+
+func (o *Options) maxHeap() int64 {
+	if o.MaxHeap != 0 {
+		return o.MaxHeap
+	}
+	share := float64(lang.Memory()) * cmp.Or(o.MaxRAMPercentage, defaultHeapPercentage) / 100
+	return min(int64(share), maxDefaultHeap) &^ (1<<20 - 1)
+}
+
+func (m *Machine) nativesConfig(properties map[string]string) natives.Config {
+	c := m.Command
+	name, info := m.title()
+	return natives.Config{
+		Config: lang.Config{
+			Name:       name,
+			Info:       info,
+			Properties: properties,
+			Arguments:  c.VMArgs,
+			Assertions: c.Assertions,
+			// GOMAXPROCS follows the container's CPU quota.
+			Processors:    cmp.Or(c.Processors, min(runtime.NumCPU(), runtime.GOMAXPROCS(0))),
+			NoNullDetails: c.NoCodeDetails,
+		},
+		Signals: !c.ReduceSignals,
+	}
+}
