@@ -60,6 +60,7 @@ func (g *interpreter) generateStubs() {
 		g.JmpTo(g.tables.entry(direct, rmethod))
 		s.step[state] = g.Here()
 		g.pushTop(state)
+		g.Mov(b32, threadA, asm.Imm(int(state)))
 		g.Jmp(s.sendAtBCP[thread.MsgStep])
 	}
 

@@ -21,7 +21,8 @@ const (
 	MsgHot
 	// MsgMissed says that version B of the stitched code of method A has no code for the instruction.
 	MsgMissed
-	// MsgStep comes before each instruction while a tool is watching.
+	// MsgStep comes before each instruction while a tool is watching. The template engine
+	// says in A which TosState it has dispatched in.
 	MsgStep
 
 	// MsgPrepare says that the method to be called, A, is Unprepared. Its arguments are on the stack.
@@ -47,6 +48,17 @@ const (
 
 	NumMessages
 )
+
+// String returns the name of the message's constant.
+func (m Message) String() string {
+	return "Msg" + [NumMessages]string{
+		MsgRewrite: "Rewrite", MsgExecute: "Execute", MsgSelect: "Select", MsgSubtype: "Subtype", MsgTick: "Tick",
+		MsgHot: "Hot", MsgMissed: "Missed", MsgStep: "Step", MsgPrepare: "Prepare", MsgLockMethod: "LockMethod",
+		MsgUnlockMethod: "UnlockMethod", MsgNative: "Native", MsgReturn: "Return", MsgThrow: "Throw",
+		MsgNullPointer: "NullPointer", MsgIndex: "Index", MsgDivideByZero: "DivideByZero", MsgClassCast: "ClassCast",
+		MsgArrayStore: "ArrayStore", MsgStackOverflow: "StackOverflow",
+	}[m]
+}
 
 // Resume says how an engine goes on after a message.
 type Resume uint32
