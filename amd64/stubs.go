@@ -64,8 +64,13 @@ func (g *interpreter) generateStubs() {
 		g.Jmp(s.sendAtBCP[thread.MsgStep])
 	}
 
+	g.generateBackwardBranch()
+}
+
+// generateBackwardBranch generates the code that every loop passes through, with rbcp at the loop's start.
+func (g *interpreter) generateBackwardBranch() {
 	g.Align(32)
-	s.backwardBranch = g.Here()
+	g.stubs.backwardBranch = g.Here()
 	g.start()
 	g.count(frameMethod)
 	g.dispatch(vtos, 0)
