@@ -157,7 +157,13 @@ func (c *checker) classes(r *reader, format string) {
 }
 
 func (c *checker) classAttributes() {
-	nests, bootstraps := 0, -1
+	nest, bootstraps := "", -1
+	nested := func(name string) {
+		if nest != "" {
+			c.fail("Conflicting %s and %s attributes", nest, name)
+		}
+		nest = name
+	}
 	c.attributes(c.Attributes, ofClass, "Attribute name has bad constant pool index %d", func(name string, r reader) reader {
 		switch name {
 		case "SourceFile":
@@ -176,10 +182,10 @@ func (c *checker) classAttributes() {
 		case "BootstrapMethods":
 			bootstraps = c.bootstrapMethods(&r)
 		case "NestHost":
-			nests++
+			nested(name)
 			c.expect(r.u2(), TagClass, "Nest-host class_info_index %d has bad constant type")
 		case "NestMembers":
-			nests++
+			nested(name)
 			c.classes(&r, "Nest member class_info_index %d has bad constant type")
 		case "PermittedSubclasses":
 			if c.Flags.IsFinal() {
@@ -194,8 +200,6 @@ func (c *checker) classAttributes() {
 		return r
 	})
 	switch {
-	case nests > 1:
-		c.fail("Conflicting NestHost and NestMembers attributes")
 	case c.bootstraps > 0 && bootstraps < 0:
 		c.fail("Missing BootstrapMethods attribute")
 	case c.bootstraps > max(bootstraps, 0):

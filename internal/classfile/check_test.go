@@ -127,7 +127,8 @@ func formatCases() []formatCase {
 		{having("Signature class:A"), "Invalid Signature attribute"},
 		{asm.Class{Major: 48, Attributes: []string{"Signature class:A"}}, ""},
 		{having("InnerClasses 1 class:A class:A 0 0"), "both outer and inner"},
-		{having("NestHost class:A", "NestMembers 0"), "Conflicting"},
+		{having("NestHost class:A", "NestMembers 0"), "Conflicting NestHost and NestMembers"},
+		{having("NestMembers 0", "NestHost class:A"), "Conflicting NestMembers and NestHost"},
 		{having("PermittedSubclasses 1 utf8:A"), "Permitted subclass class_info_index"},
 		{having("Record 1 utf8:a utf8:V 0"), "illegal signature"},
 	}

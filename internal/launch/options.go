@@ -211,6 +211,11 @@ func (c *configuration) define(key, value string) error {
 	if key == "java.ext.dirs" && value != "" {
 		return refusal("-Djava.ext.dirs=" + value + " is not supported.  Use -classpath instead.")
 	}
+	switch key {
+	case "java.vm.name", "java.vm.vendor", "java.vm.version", "jdk.debug",
+		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version":
+		return nil // what a VM says of itself cannot be changed
+	}
 	for _, o := range moduleOptions {
 		if rest, ok := strings.CutPrefix(key, o.key); ok && (rest == "" || rest[0] == '.') {
 			c.warn("Ignoring system property options whose names match the '-Djdk.module.*'. names that are reserved for internal use.")

@@ -79,14 +79,21 @@ func (t *Thread) constrainOverrides(c *meta.Class) error {
 		if addr == c.Vtable[i] {
 			continue
 		}
-		above, m := t.MethodAt(addr), t.MethodAt(c.Vtable[i])
-		if name := t.Registry.Constrain(m.Descriptor, c.Loader, above.Class.Loader); name != "" {
-			return meta.Errorf(meta.LinkageError, "loader constraint violation for class %s: when selecting overriding method '%s' "+
-				"the class loader %s of the selected method's type %[1]s, and the class loader %[4]s for its super type %s "+
-				"have different Class objects for the type %s used in the signature (%s; %s)",
-				c.JavaName(), Signature(m), c.Loader.Name, above.Class.Loader.Name, above.Class.JavaName(),
-				sourceName(name), classload.PlaceWithParent(c), classload.PlaceWithParent(above.Class))
+		if err := t.constrainOverride(t.MethodAt(c.Vtable[i]), t.MethodAt(addr)); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (t *Thread) constrainOverride(m, above *meta.Method) error {
+	c := m.Class
+	if name := t.Registry.Constrain(m.Descriptor, c.Loader, above.Class.Loader); name != "" {
+		return meta.Errorf(meta.LinkageError, "loader constraint violation for class %s: when selecting overriding method '%s' "+
+			"the class loader %s of the selected method's type %[1]s, and the class loader %[4]s for its super type %s "+
+			"have different Class objects for the type %s used in the signature (%s; %s)",
+			c.JavaName(), Signature(m), c.Loader.Name, above.Class.Loader.Name, above.Class.JavaName(),
+			sourceName(name), classload.PlaceWithParent(c), classload.PlaceWithParent(above.Class))
 	}
 	return nil
 }
@@ -106,6 +113,12 @@ func (t *Thread) constrainImplementations(c *meta.Class) error {
 			m := selectByName(c, declared)
 			if m == nil || m.Flags.IsAbstract() {
 				continue
+			}
+			// HotSpot's vtables also hold what a class inherits from interfaces, so it words this as overriding.
+			if m.Class == c && c.Super.IsSubtypeOf(i) {
+				if err := t.constrainOverride(m, declared); err != nil {
+					return err
+				}
 			}
 			if name := t.Registry.Constrain(m.Descriptor, m.Class.Loader, i.Loader); name != "" {
 				return meta.Errorf(meta.LinkageError, "loader constraint violation in interface itable initialization for class %s: "+
