@@ -1,6 +1,7 @@
 package assembly
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -45,10 +46,10 @@ func CPUFeatures(engine string) []string {
 // that is the zero engine, unless the template engine was asked for by name.
 func (m *Machine) install(engine string, o *Options) (err error) {
 	if engine == Template {
-		m.Template, err = amd64.New(m.VM, amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Baseline})
+		m.Template, err = amd64.New(m.VM, amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Command.Baseline})
 		if err == nil {
 			if m.Engine = m.Template; o.Execution != launch.Compiled {
-				m.StitchThreshold = amd64.DefaultThreshold
+				m.StitchThreshold = cmp.Or(int32(o.StitchAfter), amd64.DefaultThreshold)
 			}
 			if o.EngineSwitch > 0 {
 				m.Alternate = vm.Alternation{Engine: bytecodeinterp.New(m.VM), Period: o.EngineSwitch}

@@ -74,7 +74,9 @@ type Settings struct {
 	GCStress   int    // --gc-stress: collect at every n-th allocation
 	CPUProfile string // --cpuprofile: a file for Go's CPU profile
 
-	EngineSwitch int // --engine-switch: change engine at every n-th message
+	EngineSwitch int  // --engine-switch: change engine at every n-th message
+	StitchAfter  int  // --stitch-after: how many calls and backward branches make a method hot
+	Baseline     bool // --cpu=baseline: the template engine uses no instruction beyond SSE2
 
 	MaxHeap          int64   // -Xmx, in bytes
 	InitialHeap      int64   // -Xms, in bytes

@@ -67,18 +67,28 @@ func (c *configuration) ownOption(option string) (own bool, err error) {
 		c.JDK = value
 	case "--cpuprofile":
 		c.CPUProfile = value
+	case "--cpu":
+		if c.Baseline = value == "baseline"; !c.Baseline && value != "native" {
+			return true, launcherError("unknown cpu %q: choose native or baseline", value)
+		}
 	case "--gc-stress":
-		if c.GCStress, err = strconv.Atoi(value); err != nil || c.GCStress < 1 {
-			return true, launcherError("--gc-stress requires a positive number of allocations, not %q", value)
-		}
+		c.GCStress, err = positive(name, value, "allocations")
 	case "--engine-switch":
-		if c.EngineSwitch, err = strconv.Atoi(value); err != nil || c.EngineSwitch < 1 {
-			return true, launcherError("--engine-switch requires a positive number of messages, not %q", value)
-		}
+		c.EngineSwitch, err = positive(name, value, "messages")
+	case "--stitch-after":
+		c.StitchAfter, err = positive(name, value, "calls")
 	default:
 		return false, nil
 	}
-	return true, nil
+	return true, err
+}
+
+func positive(option, value, unit string) (int, error) {
+	n, err := strconv.ParseInt(value, 10, 32)
+	if err != nil || n < 1 {
+		return 0, launcherError("%s requires a positive number of %s, not %q", option, unit, value)
+	}
+	return int(n), nil
 }
 
 func (c *configuration) option(option string) error {
