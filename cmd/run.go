@@ -29,7 +29,7 @@ func run(name string, args []string) int {
 }
 
 // start carries out a parsed command, with a tool's hooks in the VM.
-func start(_ string, c *launch.Command, hooks assembly.Hooks) error {
+func start(c *launch.Command, hooks assembly.Hooks) error {
 	postponeGoCollection()
 	return assembly.Run(assembly.Options{Command: c, Hooks: hooks})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jvm.example/jvm/internal/assembly"
 	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/tools/style"
 	"jvm.example/jvm/internal/tools/trace"
@@ -71,6 +72,6 @@ func traceCommand() *cobra.Command {
 
 func runTraced(program *launch.Command, w io.Writer, options trace.Options) error {
 	tracer := trace.New(w, options)
-	err := start("", program, tracer.Hooks())
+	err := start(program, assembly.Hooks{Watch: tracer.Watch()})
 	return cmp.Or(err, tracer.Close())
 }

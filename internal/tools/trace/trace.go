@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"jvm.example/jvm/internal/bytecode"
-	"jvm.example/jvm/internal/tools/hook"
 	"jvm.example/jvm/internal/tools/inspect"
 	"jvm.example/jvm/internal/tools/style"
 	"jvm.example/jvm/internal/vm"
@@ -60,10 +59,8 @@ func New(w io.Writer, options Options) *Tracer {
 	return &Tracer{options: options, filter: inspect.NewFilter(options.Methods...), out: printer{w: w, Options: options}}
 }
 
-// Hooks returns what the VM has to be given.
-func (tr *Tracer) Hooks() hook.Hooks {
-	return hook.Hooks{Watch: vm.Watch{Step: tr.step, Swept: tr.objects.Swept}}
-}
+// Watch returns what the VM has to be given.
+func (tr *Tracer) Watch() vm.Watch { return vm.Watch{Step: tr.step, Swept: tr.objects.Swept} }
 
 func (tr *Tracer) step(t *vm.Thread) error {
 	top := inspect.Top(t)
