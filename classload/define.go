@@ -26,6 +26,9 @@ type Definition struct {
 	Hidden, Strong bool
 	NestHost       *meta.Class
 
+	Lenient bool // verification is off
+	Padded  bool // @Contended counts even if the class is not the JDK's
+
 	found   bool // by the boot loader itself, so that whichever thread defines it first serves all
 	trusted bool // not to need format checks
 }
@@ -74,13 +77,12 @@ func (r *Registry) Define(rt Runtime, d *Definition) (*meta.Class, error) {
 func (r *Registry) parse(d *Definition) (*classfile.File, error) {
 	newest := uint16(firstMajor + r.Feature)
 	file, err := classfile.ParseNamed(d.Name, d.Data)
-	if err != nil {
-		return nil, err
-	}
-	if d.Name != "" && d.Name != file.Name {
-		// HotSpot looks at the version before the file has named itself.
-		version := classfile.File{Name: d.Name, Major: file.Major, Minor: file.Minor}
-		if err := version.CheckVersion(newest, r.Preview); err != nil {
+	if err != nil || d.Name != "" && d.Name != file.Name {
+		// HotSpot looks at the version first, before the file has named itself.
+		if version := classfile.Version(cmp.Or(d.Name, "<Unknown>"), d.Data); version != nil {
+			err = cmp.Or(version.CheckVersion(newest, r.Preview), err)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -88,8 +90,8 @@ func (r *Registry) parse(d *Definition) (*classfile.File, error) {
 	switch {
 	case d.trusted || d.Hidden && d.Loader == r.Boot: // the latter is code that the JDK generates
 		check = file.CheckVersion
-	case d.Loader.Permanent:
-		check = file.CheckAnyNames
+	case d.Lenient:
+		check = file.CheckLeniently
 	}
 	if err := check(newest, r.Preview); err != nil {
 		return nil, err
@@ -115,7 +117,7 @@ func (r *Registry) hiddenSuffix() string {
 
 // create lays a class out, gives it a mirror and makes it known.
 func (r *Registry) create(rt Runtime, c *meta.Class, d *Definition) error {
-	if err := r.layOut(c); err != nil {
+	if err := r.layOut(c, d.Padded || d.Loader.Privileged); err != nil {
 		return err
 	}
 	if err := r.adopt(rt, c, d.ProtectionDomain, d.ClassData); err != nil {

@@ -22,14 +22,14 @@ func (r *Registry) measureMirrors() error {
 		return err
 	}
 	c := &meta.Class{File: file, Loader: r.Boot}
-	r.placeFields(c)
+	r.placeFields(c, false)
 	r.mirrorSize = c.Packing.End
 	return nil
 }
 
 // layOut gives a class whose supertypes are known its fields, its methods and its block.
-func (r *Registry) layOut(c *meta.Class) error {
-	mirrorSize := r.placeFields(c)
+func (r *Registry) layOut(c *meta.Class, padded bool) error {
+	mirrorSize := r.placeFields(c, padded)
 	c.Methods = make([]meta.Method, len(c.File.Methods))
 	var buffer [64]slot
 	slots, length, err := assignSlots(c, buffer[:0])
@@ -68,8 +68,8 @@ func (r *Registry) layOut(c *meta.Class) error {
 	return err
 }
 
-// placeFields sets Fields and Packing, and returns the size of the mirror.
-func (r *Registry) placeFields(c *meta.Class) uint32 {
+// placeFields sets Fields and Packing, and returns the size of the mirror. Padded says whether @Contended counts.
+func (r *Registry) placeFields(c *meta.Class, padded bool) uint32 {
 	var extra []classfile.Member
 	if c.Loader == r.Boot {
 		extra = injected(c.File)
@@ -78,6 +78,11 @@ func (r *Registry) placeFields(c *meta.Class) uint32 {
 	if c.Super != nil {
 		c.Packing = c.Super.Packing
 	}
+	whole := padded && c.File.HasAnnotation(c.File.Attributes, contended)
+	if whole {
+		c.Packing.Pad()
+	}
+	var groups []contentionGroup
 	statics := meta.Packing{End: r.mirrorSize}
 	c.Fields = make([]meta.Field, 0, len(c.File.Fields)+len(extra))
 	for group, members := range [][]classfile.Member{c.File.Fields, extra} {
@@ -86,13 +91,42 @@ func (r *Registry) placeFields(c *meta.Class) uint32 {
 			f.Type = bytecode.TypeOf(f.Descriptor)
 			if f.Flags.IsStatic() {
 				f.Offset = statics.Place(f.Type.Shift())
+			} else if name, apart := c.File.AnnotationText(f.Attributes, contended); apart && padded {
+				groups = joinGroup(groups, name, f.Index)
 			} else {
 				f.Offset = c.Packing.Place(f.Type.Shift())
 			}
 			c.Fields = append(c.Fields, f)
 		}
 	}
+	for _, group := range groups {
+		c.Packing.Pad()
+		for _, i := range group.fields {
+			c.Fields[i].Offset = c.Packing.Place(c.Fields[i].Type.Shift())
+		}
+	}
+	if whole || groups != nil {
+		c.Packing.Pad()
+	}
 	return statics.End
+}
+
+// contended marks a class or a field that threads write so often that nothing else should share its cache line.
+const contended = "Ljdk/internal/vm/annotation/Contended;"
+
+// A contentionGroup is fields that may share a cache line with each other. One that has no name has one field.
+type contentionGroup struct {
+	name   string
+	fields []int32
+}
+
+func joinGroup(groups []contentionGroup, name string, field int32) []contentionGroup {
+	i := slices.IndexFunc(groups, func(g contentionGroup) bool { return name != "" && g.name == name })
+	if i < 0 {
+		return append(groups, contentionGroup{name, []int32{field}})
+	}
+	groups[i].fields = append(groups[i].fields, field)
+	return groups
 }
 
 // mapReferences returns inherited with the static or the instance reference fields of c added.

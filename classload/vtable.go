@@ -59,8 +59,13 @@ func assignSlots(c *meta.Class, slots []slot) ([]slot, int, error) {
 
 // takesEntry reports whether a method of c overrides above[n]: directly, or through one of the nearer ones that does.
 func takesEntry(c *meta.Class, above []*meta.Method, n int) bool {
+	entry := above[n].VtableIndex
 	for _, s := range above[:n+1] {
-		if canOverride(c, s) && s.Class.Vtable[above[n].VtableIndex] == s.Addr {
+		// Before Java 7, a method overrides only what its direct superclass has in the entry.
+		if c.File.Major < classfile.Java7 && c.Super.Vtable[entry] != s.Addr {
+			continue
+		}
+		if canOverride(c, s) && s.Class.Vtable[entry] == s.Addr {
 			return true
 		}
 	}

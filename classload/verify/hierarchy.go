@@ -145,7 +145,7 @@ func (v *verifier) joinArrays(a, b vtype) vtype {
 // checkProtected enforces that a protected member of a superclass in another run-time package is
 // used only on objects of the verified class (JVMS §4.10.1.8).
 func (v *verifier) checkProtected(ref classfile.MemberRef, receiver vtype) {
-	if receiver == v.this || receiver == null || ref.Class == v.file.Name || !v.hasSuperclassNamed(ref.Class) {
+	if receiver == v.this || receiver == null || v.classAt(ref.ClassIndex) == v.this || !v.hasSuperclassNamed(ref.Class) {
 		return
 	}
 	class := v.load(v.classAt(ref.ClassIndex))

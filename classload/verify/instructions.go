@@ -258,7 +258,7 @@ func (v *verifier) construct(ref classfile.MemberRef, class vtype) {
 	case receiver.sort() == sortUninitialized:
 		created := uint16(bytecode.Decode(v.code.Bytecode, receiver.number()).Index)
 		// A stack map may name a new that lies ahead, and so has not been checked yet.
-		if v.pool.Class(created) != ref.Class {
+		if v.pool.Class(created) != ref.Class || v.classAt(created) != class {
 			v.fail("Call to wrong <init> method")
 		}
 		v.checkProtected(ref, class)

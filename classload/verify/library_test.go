@@ -130,7 +130,7 @@ func FuzzVerify(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := classfile.Parse(data)
-		if err != nil || file.CheckAnyNames(classfile.Java17, false) != nil || verify.Verify(file, library()) != nil {
+		if err != nil || file.CheckLeniently(classfile.Java17, false) != nil || verify.Verify(file, library()) != nil {
 			return
 		}
 		for i := range file.Methods {

@@ -71,14 +71,18 @@ func (r *mapReader) u1() int {
 
 func (r *mapReader) u2() int { return r.u1()<<8 | r.u1() }
 
+// header reads the frame_type of an entry, and how far its instruction is from that of the entry before.
+func (r *mapReader) header() (form, distance int) {
+	if form = r.u1(); form < reservedFrame {
+		return form, 1 + form%sameLocalsOneItem
+	}
+	return form, 1 + r.u2()
+}
+
 // next turns f into the entry that follows it.
 func (r *mapReader) next(f *mapFrame) {
-	form := r.u1()
-	if form < reservedFrame {
-		f.bci += 1 + form%sameLocalsOneItem
-	} else {
-		f.bci += 1 + r.u2()
-	}
+	form, distance := r.header()
+	f.bci += distance
 	f.stack = nil
 	switch {
 	case form < sameLocalsOneItem, form == sameFrameExtended:

@@ -194,7 +194,7 @@ func (v *verifier) checkCall() {
 // checkSpecialClass checks that invokespecial names this class, a superclass or a direct superinterface.
 func (v *verifier) checkSpecialClass(ref classfile.MemberRef) {
 	switch {
-	case ref.Class == v.file.Name || ref.Class == v.file.Super:
+	case v.classAt(ref.ClassIndex) == v.this || ref.Class == v.file.Super:
 	case v.inferring:
 		if !v.hasSuperclassNamed(ref.Class) {
 			v.fail("Illegal use of nonvirtual function call")

@@ -37,8 +37,12 @@ const (
 
 // Verify verifies a class that has passed the format checks and whose superclasses are loaded.
 // A fault is a *classfile.Error: a VerifyError or, for a malformed table, a ClassFormatError.
-func Verify(file *classfile.File, classes Classes) error {
-	v := newVerifier(file, classes)
+func Verify(file *classfile.File, classes Classes) error { return VerifyAs(file.Name, file, classes) }
+
+// VerifyAs is Verify for a class that goes by another name than its file gives, as a hidden class does.
+// The file's name then means this class only in its this_class entry, and anywhere else it means another.
+func VerifyAs(name string, file *classfile.File, classes Classes) error {
+	v := newVerifier(name, file, classes)
 	if file.Major >= classfile.Java6 {
 		// Version 50 may lack stack maps or have stale ones, and so gets a second chance (JVMS §4.10).
 		if v.methods(); v.err == nil || v.fatal || file.Major > classfile.Java6 {
@@ -89,9 +93,10 @@ const (
 	mergePoint                  // inference keeps a frame
 )
 
-func newVerifier(file *classfile.File, classes Classes) *verifier {
+func newVerifier(name string, file *classfile.File, classes Classes) *verifier {
 	v := &verifier{file: file, pool: &file.Pool, classes: classes, typeTable: newTypeTable(&file.Pool)}
-	v.this = v.named(file.Name)
+	v.this = v.named(name)
+	v.parsed[file.ThisIndex].start = uint32(v.this)
 	return v
 }
 
@@ -171,7 +176,7 @@ func (v *verifier) details(reason string) string {
 	if reason == "" {
 		reason = "Error exists in the bytecode"
 	}
-	return "\nException Details:\n  Location:\n    " + place + "\n  Reason:\n    " + reason + "\n"
+	return "\nException Details:\n  Location:\n    " + place + "\n  Reason:\n    " + reason + "\n" + v.listing()
 }
 
 // malformed records a ClassFormatError.

@@ -92,7 +92,7 @@ func (m *Machine) Execute() error {
 
 func execute(t *vm.Thread, c *launch.Command) (err error) {
 	if c.ShowSettings != "" {
-		err = boot.PrintSettings(t, c.ShowSettings)
+		err = boot.PrintSettings(t, c)
 	}
 	if err == nil && c.Version != 0 {
 		err = boot.PrintVersion(t, c.Version == launch.Stderr)

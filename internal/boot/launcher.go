@@ -123,13 +123,13 @@ func PrintVersion(t *vm.Thread, toStderr bool) error {
 	return call(printVersion, vm.Bool(toStderr))(t)
 }
 
-// PrintSettings prints what an -XshowSettings option asks for.
-func PrintSettings(t *vm.Thread, option string) error {
-	text, err := t.NewString(option)
+// PrintSettings prints what an -XshowSettings option asks for. Of the sizes, it shows those that the command has set.
+func PrintSettings(t *vm.Thread, c *launch.Command) error {
+	text, err := t.NewString(c.ShowSettings)
 	if err != nil {
 		return err
 	}
-	return call(showSettings, vm.Bool(true), vm.Object(text), vm.Long(0), vm.Long(t.MaxHeap), vm.Long(t.StackSize))(t)
+	return call(showSettings, vm.Bool(true), vm.Object(text), vm.Long(c.InitialHeap), vm.Long(c.MaxHeap), vm.Long(c.StackSize))(t)
 }
 
 // ListModules prints the observable modules.

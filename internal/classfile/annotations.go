@@ -1,33 +1,28 @@
 package classfile
 
-import "iter"
-
 // maxAnnotationDepth bounds the nesting of element values, which are skipped by recursion.
 const maxAnnotationDepth = 64
 
-// Annotations yields the type descriptor of each run-time visible annotation among attrs.
-// It stops quietly at a malformed one, whose faults are reflection's to report.
-func (f *File) Annotations(attrs Attributes) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		r := f.openSince(Java5, attrs, "RuntimeVisibleAnnotations")
-		for range r.count(4) {
-			index := r.u2()
-			if r.short || !yield(f.Pool.Utf8(index)) {
-				return
-			}
-			r.skipElementPairs(0)
-		}
-	}
-}
-
 // HasAnnotation reports whether attrs hold a run-time visible annotation of the type, such as "Ljava/lang/Deprecated;".
 func (f *File) HasAnnotation(attrs Attributes, descriptor string) bool {
-	for annotation := range f.Annotations(attrs) {
-		if annotation == descriptor {
-			return true
+	_, found := f.AnnotationText(attrs, descriptor)
+	return found
+}
+
+// AnnotationText is HasAnnotation that also returns the annotation's first element, if that is a string.
+// It stops quietly at a malformed annotation, whose faults are reflection's to report.
+func (f *File) AnnotationText(attrs Attributes, descriptor string) (text string, found bool) {
+	r := f.openSince(Java5, attrs, "RuntimeVisibleAnnotations")
+	for range r.count(4) {
+		if index := r.u2(); !r.short && f.Pool.Utf8(index) == descriptor {
+			if elements, _, tag := r.u2(), r.u2(), r.u1(); elements > 0 && tag == 's' {
+				text = f.Pool.Utf8(r.u2())
+			}
+			return text, true
 		}
+		r.skipElementPairs(0)
 	}
-	return false
+	return "", false
 }
 
 func (r *reader) skipElementPairs(depth int) {

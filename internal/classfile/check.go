@@ -14,10 +14,10 @@ func (f *File) Check(maxMajor uint16, preview bool) error {
 	return (&checker{File: f}).check(maxMajor, preview)
 }
 
-// CheckAnyNames is Check without the rules on the spelling of class, field and method names,
-// which HotSpot waives for the platform and application class loaders.
-func (f *File) CheckAnyNames(maxMajor uint16, preview bool) error {
-	return (&checker{File: f, anyNames: true}).check(maxMajor, preview)
+// CheckLeniently is Check without the rules on the spelling of names and against members that are declared twice,
+// which the VM does not need in order to run a class. It is for a user who has turned verification off.
+func (f *File) CheckLeniently(maxMajor uint16, preview bool) error {
+	return (&checker{File: f, lenient: true}).check(maxMajor, preview)
 }
 
 // CheckVersion is the part of Check that even a trusted class needs.
@@ -47,7 +47,7 @@ func (f *File) CheckVersion(maxMajor uint16, preview bool) error {
 // A checker keeps the first fault that it finds, and goes on safely after it.
 type checker struct {
 	*File
-	anyNames      bool
+	lenient       bool
 	bootstraps    int        // how many bootstrap methods the pool needs
 	locals, typed []localKey // rows of the current method's local-variable tables
 	err           *Error
@@ -146,7 +146,7 @@ func (c *checker) methods() {
 
 func (c *checker) distinct(kind string, members []Member) {
 	type signature struct{ name, descriptor string }
-	if s, found := repeated(members, func(m *Member) signature { return signature{m.Name, m.Descriptor} }); found {
+	if s, found := repeated(members, func(m *Member) signature { return signature{m.Name, m.Descriptor} }); found && !c.lenient {
 		c.fail(`Duplicate %s name "%s" with signature "%s"`, kind, s.name, s.descriptor)
 	}
 }

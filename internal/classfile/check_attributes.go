@@ -15,6 +15,19 @@ const (
 	ofDeclaration = ofClass | ofField | ofMethod | ofComponent
 )
 
+// mention returns the words by which HotSpot says whose attribute is repeated.
+func (o owner) mention(attribute string) string {
+	switch {
+	case o == ofClass || o == ofCode || attribute == "Code":
+		return ""
+	case o == ofField:
+		return " for field"
+	case o == ofMethod:
+		return " for method"
+	}
+	return " for Record component"
+}
+
 type attributeRule struct {
 	name    string
 	owners  owner
@@ -66,7 +79,7 @@ func (c *checker) attributes(attrs Attributes, of owner, badName string, check f
 			continue
 		}
 		if seen&(1<<i) != 0 && !attributeRules[i].repeats {
-			c.fail("Multiple %s attributes", name)
+			c.fail("Multiple %s attributes%s", name, of.mention(name))
 		}
 		seen |= 1 << i
 		r := reader{data: body}
@@ -193,7 +206,9 @@ func (c *checker) classAttributes() {
 			}
 			c.classes(&r, "Permitted subclass class_info_index %d has bad constant type")
 		case "Record":
-			c.record(&r)
+			if c.record(&r); r.short {
+				c.reject("Truncated class file")
+			}
 		default:
 			return reader{}
 		}

@@ -96,7 +96,7 @@ func (c *checker) className(name string) {
 	legal := name != ""
 	if legal && name[0] == '[' {
 		legal = c.isType(name)
-	} else if !c.anyNames {
+	} else if !c.lenient {
 		legal = c.legalName(name, className)
 	}
 	if !legal {
@@ -105,13 +105,13 @@ func (c *checker) className(name string) {
 }
 
 func (c *checker) fieldName(name string) {
-	if !c.anyNames && !c.legalName(name, fieldName) {
+	if !c.lenient && !c.legalName(name, fieldName) {
 		c.reject(`Illegal field name "%s" in class %s`, name, c.Name)
 	}
 }
 
 func (c *checker) methodName(name string) {
-	if !c.anyNames && name != "<init>" && name != "<clinit>" && !c.legalName(name, methodName) {
+	if !c.lenient && name != "<init>" && name != "<clinit>" && !c.legalName(name, methodName) {
 		c.reject(`Illegal method name "%s" in class %s`, name, c.Name)
 	}
 }

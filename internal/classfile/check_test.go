@@ -140,10 +140,10 @@ func TestCheckNamesEachFault(t *testing.T) {
 	}
 }
 
-func TestCheckAnyNamesWaivesOnlyNames(t *testing.T) {
+func TestLenientCheckWaivesNamesButNotDescriptors(t *testing.T) {
 	for descriptor, passes := range map[string]bool{"I": true, "V": false} {
 		file := asm.Class{Name: "a;b", Fields: []asm.Member{{Name: "a.b", Descriptor: descriptor}}}.File()
-		if err := file.CheckAnyNames(classfile.Java17, false); (err == nil) != passes {
+		if err := file.CheckLeniently(classfile.Java17, false); (err == nil) != passes {
 			t.Errorf("field of type %s: got %v", descriptor, err)
 		}
 	}

@@ -65,6 +65,15 @@ const magic = 0xCAFEBABE
 // the result is well formed. The File views data, which must never change afterwards.
 func Parse(data []byte) (*File, error) { return ParseNamed("", data) }
 
+// Version returns as much of a File as CheckVersion needs, or nil if data does not start as a class file does.
+func Version(name string, data []byte) *File {
+	r := reader{data: data}
+	if m, minor, major := r.u4(), r.u2(), r.u2(); m == magic && !r.short {
+		return &File{Name: name, Minor: minor, Major: major}
+	}
+	return nil
+}
+
 // ParseNamed is Parse for a caller that expects a certain class. The name serves only in the
 // messages of faults that are found before the file has named itself.
 func ParseNamed(name string, data []byte) (*File, error) {

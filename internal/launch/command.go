@@ -8,6 +8,7 @@
 package launch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -84,6 +85,7 @@ type Settings struct {
 	MaxRAMPercentage float64 // the default of MaxHeap, as a share of physical memory
 	Processors       int     // -XX:ActiveProcessorCount
 
+	Tuning
 	Execution     Execution
 	Verify        Verification
 	Assertions    Assertions
@@ -99,6 +101,20 @@ type Settings struct {
 	NoCodeDetails     bool // -XX:-ShowCodeDetailsInExceptionMessages
 	NoIntrinsics      bool // -XX:-UseIntrinsics
 }
+
+// Tuning is the settings that the runtime reads for itself.
+type Tuning struct {
+	ShowHiddenFrames   bool  // -XX:+ShowHiddenFrames: stack traces show the machinery of lambdas and method handles
+	RelaxAccess        bool  // -XX:+RelaxAccessControlCheck: the classes of one loader may use each other's private members
+	PadAllClasses      bool  // -XX:-RestrictContended: @Contended counts outside the JDK too
+	ExitOnOutOfMemory  bool  // -XX:+ExitOnOutOfMemoryError
+	CrashOnOutOfMemory bool  // -XX:+CrashOnOutOfMemoryError
+	TraceDepth         int   // -XX:MaxJavaStackTraceDepth
+	MallocLimit        int64 // -XX:MallocMaxTestWords, in bytes: how much Unsafe may allocate
+}
+
+// MaxTraceDepth returns how many frames a stack trace may have.
+func (t *Tuning) MaxTraceDepth() int { return cmp.Or(t.TraceDepth, 1024) }
 
 // Execution says when methods are turned into machine code.
 type Execution uint8

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	_ "embed" // for the names of the tuning flags
 	"math"
 	"strconv"
@@ -14,6 +15,9 @@ import (
 //
 //go:embed tuningflags.txt
 var tuningFlags string
+
+// directMemoryKey is the property by which the library learns the limit on direct buffers.
+const directMemoryKey = "sun.nio.MaxDirectMemorySize"
 
 func isFlag(kind, name string) bool {
 	for known := range strings.FieldsSeq(tuningFlags) {
@@ -58,6 +62,22 @@ func (c *configuration) switchFlag(name string, on bool) {
 		c.ReduceSignals = on
 	case "ShowCodeDetailsInExceptionMessages":
 		c.NoCodeDetails = !on
+	case "BytecodeVerificationRemote":
+		if !on {
+			c.Verify = VerifyNone
+		} else if c.Verify == VerifyNone {
+			c.Verify = VerifyRemote
+		}
+	case "ShowHiddenFrames":
+		c.ShowHiddenFrames = on
+	case "RelaxAccessControlCheck":
+		c.RelaxAccess = on
+	case "RestrictContended":
+		c.PadAllClasses = !on
+	case "CrashOnOutOfMemoryError":
+		c.CrashOnOutOfMemory = on
+	case "ExitOnOutOfMemoryError":
+		c.ExitOnOutOfMemory = on
 	case "UseIntrinsics":
 		c.NoIntrinsics = !on
 	}
@@ -75,7 +95,13 @@ func (c *configuration) valueFlag(name, value string) bool {
 		c.StackSize = size << 10
 		return isSize && size <= maxStack>>10
 	case "MaxDirectMemorySize":
-		c.set("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
+		c.set(directMemoryKey, strconv.FormatInt(size, 10))
+	case "MaxJavaStackTraceDepth":
+		c.TraceDepth = int(cmp.Or(size, math.MaxInt32)) // 0 means no limit
+		return isSize && size <= math.MaxInt32/2
+	case "MallocMaxTestWords":
+		const wordSize = 8
+		c.MallocLimit = min(size, math.MaxInt64/wordSize) * wordSize
 	case "AutoBoxCacheMax":
 		c.set("java.lang.Integer.IntegerCache.high", strconv.FormatInt(size, 10))
 	case "ActiveProcessorCount":

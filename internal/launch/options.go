@@ -218,10 +218,18 @@ func (c *configuration) longOption(option string) error {
 }
 
 func (c *configuration) define(key, value string) error {
-	if key == "java.ext.dirs" && value != "" {
-		return refusal("-Djava.ext.dirs=" + value + " is not supported.  Use -classpath instead.")
-	}
-	switch key {
+	switch empty := value == "" || value == `""`; key {
+	case "java.ext.dirs":
+		if !empty {
+			return refusal("-Djava.ext.dirs=" + value + " is not supported.  Use -classpath instead.")
+		}
+	case "java.endorsed.dirs":
+		if !empty {
+			return refusal("-Djava.endorsed.dirs=" + value + " is not supported. Endorsed standards and standalone APIs\n" +
+				"in modular form will be supported via the concept of upgradeable modules.")
+		}
+	case directMemoryKey:
+		return nil // only -XX:MaxDirectMemorySize sets it
 	case "java.vm.name", "java.vm.vendor", "java.vm.version", "jdk.debug",
 		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version":
 		return nil // what a VM says of itself cannot be changed

@@ -107,7 +107,7 @@ func TestSettings(t *testing.T) {
 		"--engine=zero --jdk /j --gc-stress=9 --cpuprofile=f":           {Engine: "zero", JDK: "/j", GCStress: 9, CPUProfile: "f"},
 		"-Xmx1G -ms0x10m -Xss512k -Xmn1m":                               {MaxHeap: 1 << 30, InitialHeap: 16 << 20, StackSize: 512 << 10},
 		"-Xcomp -Xint -noverify -Xshare:off":                            {Execution: Interpreted, Verify: VerifyNone, NoSharing: true},
-		"-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xlog:gc":         {},
+		"-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xlog:safepoint":         {},
 		"-XX:+Nonsense -Xnonsense -XX:+IgnoreUnrecognizedVMOptions":     {},
 		"-XX:MaxRAMPercentage=75.5 -XX:ActiveProcessorCount=3":          {MaxRAMPercentage: 75.5, Processors: 3},
 		"-XX:-UseIntrinsics -XX:-ShowCodeDetailsInExceptionMessages":    {NoIntrinsics: true, NoCodeDetails: true},

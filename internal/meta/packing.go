@@ -22,3 +22,9 @@ func (p *Packing) Place(shift uint8) uint32 {
 	p.holes[shift] = offset + 1<<shift
 	return offset
 }
+
+// Pad keeps the fields that follow off the cache lines of those so far. Processors fetch lines in pairs.
+func (p *Packing) Pad() {
+	const twoCacheLines = 128
+	*p = Packing{End: p.End + twoCacheLines}
+}

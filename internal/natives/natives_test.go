@@ -31,7 +31,6 @@ var absent = []struct {
 	{"unreachable: nothing in the library calls the methods that use it", []string{"java/lang/invoke/MethodHandleNatives.getMembers"}},
 	{"unreachable: init says that there are no desktop settings to read", []string{"sun/net/spi/DefaultProxySelector.getSystemProxies"}},
 	{"unsupported: it exists only on Windows", []string{"com/sun/security/auth/module/NTSystem.*"}},
-	{"unreachable: only a JVMCI compiler calls it", []string{"jdk/internal/misc/Unsafe.getUncompressedObject"}},
 	{"unreachable: the VM declares that it has no diagnostic commands", []string{"com/sun/management/internal/DiagnosticCommandImpl.*"}},
 	{"unreachable: no flag is writeable, and nothing asks for only the names", []string{
 		"com/sun/management/internal/Flag.set*", "com/sun/management/internal/Flag.getAllFlagNames",

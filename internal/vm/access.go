@@ -35,7 +35,7 @@ func (t *Thread) CheckPackageAccess(loader *meta.Loader, c, from *meta.Class) er
 	if loader == t.BootLoader() || t.JDK.Feature >= noSecurityManagerSince || securityManager.Get(t, heap.Null) == heap.Null {
 		return nil
 	}
-	domain := t.LoadRef(from.Mirror, uintptr(t.mirrors.protectionDomain.Offset))
+	domain := t.domainOf(from)
 	if c = c.ElementType(); domain == heap.Null || c.IsPrimitive() {
 		return nil
 	}
@@ -43,10 +43,16 @@ func (t *Thread) CheckPackageAccess(loader *meta.Loader, c, from *meta.Class) er
 	return err
 }
 
+func (t *Thread) domainOf(c *meta.Class) heap.Ref {
+	return t.LoadRef(c.Mirror, uintptr(t.mirrors.protectionDomain.Offset))
+}
+
 // CanAccessMember reports whether from can access a member of holder that it names through the class via (JVMS §5.4.4).
 func (t *Thread) CanAccessMember(from, via, holder *meta.Class, flags classfile.Flags) (bool, error) {
 	switch {
 	case flags.IsPublic() || from == holder || from.Loader.Reflective:
+		return true, nil
+	case t.RelaxAccess && from.Loader == holder.Loader && t.domainOf(from) == t.domainOf(holder):
 		return true, nil
 	case flags.IsPrivate():
 		mine, err := t.NestHost(from)

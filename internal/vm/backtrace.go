@@ -9,9 +9,6 @@ import (
 // A Throwable's backtrace is a long[] with the method and the bytecode index of each frame. Where any of the
 // methods could be unloaded, it is an Object[] instead, of that long[] and of the mirrors that keep them alive.
 
-// maxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
-const maxTraceDepth = 1024
-
 var (
 	throwableBacktrace = &RefField{"java/lang/Throwable", "backtrace"}
 	throwableDepth     = &Field[int32]{"java/lang/Throwable", "depth"}
@@ -25,6 +22,9 @@ type Position struct {
 	Method *meta.Method
 	BCI    int
 }
+
+// Hides reports whether stack traces leave out the frames of a method.
+func (vm *VM) Hides(m *meta.Method) bool { return m.Body().Hidden && !vm.ShowHiddenFrames }
 
 // hiddenTop marks the first entry of a backtrace whose true top frame was left out.
 const hiddenTop = 1 << 31
@@ -41,7 +41,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
 		if making = making && (m.Name == "<init>" || m.Name == "fillInStackTrace") && class.IsSubtypeOf(m.Class); making {
 			continue
 		}
-		if m.Body().Hidden {
+		if t.Hides(m) {
 			if len(entries) == 0 {
 				mark = hiddenTop
 			}
@@ -51,7 +51,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
 		if m.Class.Unloadable && (len(mirrors) == 0 || mirrors[len(mirrors)-1] != m.Class.Mirror) {
 			mirrors = append(mirrors, m.Class.Mirror)
 		}
-		if len(entries) == maxTraceDepth {
+		if len(entries) == t.MaxTraceDepth() {
 			break
 		}
 	}

@@ -102,6 +102,12 @@ func (t *Thread) methodHandleConstant(from *meta.Class, index uint16) (Value, er
 	}
 	name, memberType, err := t.nameAndType(from, ref.Name, ref.Descriptor)
 	if err != nil {
+		// The member is resolved before its type, so that it is missing counts first (JVMS §5.4.3.5).
+		if isField := ref.Descriptor[0] != '('; isField && c.FindField(ref.Name, ref.Descriptor) == nil {
+			_, err = t.LinkField(from, c, ref.Name, ref.Descriptor, false)
+		} else if !isField && c.FindMethod(ref.Name, ref.Descriptor) == nil {
+			_, err = t.resolveMethod(from, c, ref.Name, ref.Descriptor)
+		}
 		return 0, err
 	}
 	return linkHandleConstant.Call(t, Object(from.Mirror), Int(int32(kind)), Object(c.Mirror), name, memberType)

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 
 	"jvm.example/jvm/internal/heap"
@@ -113,6 +114,9 @@ func (t *Thread) makeThrowable(e *meta.Error) (heap.Ref, error) {
 	if err != nil {
 		return heap.Null, err
 	}
+	if (t.ExitOnOutOfMemory || t.CrashOnOutOfMemory) && (errors.Is(e, errHeapFull) || errors.Is(e, errArrayTooLong)) {
+		return heap.Null, t.haltForMemory(e.Message)
+	}
 	if e.Class == meta.StackOverflowError || e.Class == meta.OutOfMemoryError {
 		return t.makeWithoutJava(class, e.Message)
 	}
@@ -130,4 +134,16 @@ func (t *Thread) makeThrowable(e *meta.Error) (heap.Ref, error) {
 		return heap.Null, err
 	}
 	return t.Construct(constructor, Object(message))
+}
+
+// haltForMemory ends the VM in place of an OutOfMemoryError, with HotSpot's words and status.
+func (t *Thread) haltForMemory(message string) error {
+	verb, status := "Terminating", 3
+	if t.CrashOnOutOfMemory {
+		verb, status = "Aborting", crashStatus
+	}
+	if t.Exited() == nil {
+		_, _ = fmt.Fprintf(t.Stdout, "%s due to java.lang.OutOfMemoryError: %s\n", verb, message)
+	}
+	return t.Halt(status)
 }

@@ -63,7 +63,7 @@ func unsafeIntrinsic(m *meta.Method) bytecode.Op {
 		verb, ordering, found := strings.Cut(m.Name, name)
 		of := bytecode.BasicType(i)
 		switch {
-		case !found:
+		case !found || ordering == "Parts": // putLongParts and its kin store a value piece by piece
 		case verb == "get" || verb == "put":
 			access := bytecode.Access{Holder: bytecode.OfUnsafe, Type: of, Put: verb == "put"}
 			access.Volatile = ordering != "" && ordering != "Unaligned"

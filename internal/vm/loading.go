@@ -122,6 +122,7 @@ func (t *Thread) ArrayOf(c *meta.Class) (*meta.Class, error) {
 
 // DefineClass derives a class from a class file (JVMS §5.3.5), and keeps its mirror as a handle.
 func (t *Thread) DefineClass(d *classload.Definition) (*meta.Class, error) {
+	d.Lenient, d.Padded = t.NoVerify, t.PadAllClasses
 	c, err := t.Registry.Define(loading{t}, d)
 	if err == nil && c.Unloadable {
 		t.NoteMetadata(len(d.Data))

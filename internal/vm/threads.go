@@ -7,6 +7,7 @@ import (
 
 	"jvm.example/jvm/internal/gc"
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/thread"
 )
@@ -23,6 +24,8 @@ type Thread struct {
 
 // threadState is the part of a VM that knows its threads.
 type threadState struct {
+	launch.Tuning
+
 	world *thread.World
 	byID  thread.Table[Thread]
 	pins  pins

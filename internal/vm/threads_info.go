@@ -18,6 +18,7 @@ type ThreadInfo struct {
 	Name      string
 	Priority  int32
 	Daemon    bool
+	Suspended bool
 	Virtual   bool
 	Status    int32      // the value of threadStatus
 	Frames    []Position // from the top down, without hidden ones
@@ -54,7 +55,7 @@ func (t *Thread) Describe(other *Thread) ThreadInfo {
 	info := ThreadInfo{
 		Object: object, ID: threadTID.Get(t, object), Name: t.Text(threadName.Get(t, object)),
 		Priority: fields.priority.Get(t, holder), Status: fields.status.Get(t, holder),
-		Daemon: other.role != userThread, Virtual: other.role == virtualThread,
+		Daemon: other.role != userThread, Virtual: other.role == virtualThread, Suspended: other.suspended.Load(),
 		BlockedOn: t.Keep(contention.Monitor), Contention: contention,
 	}
 	t.describeFrames(other, &info)
@@ -83,7 +84,7 @@ func (t *Thread) describeFrames(other *Thread, info *ThreadInfo) {
 	}
 	for a := range other.Walk(t.Space) {
 		depth := -1
-		if !a.Method.Body().Hidden {
+		if !t.Hides(a.Method) {
 			depth = len(info.Frames)
 			info.Frames = append(info.Frames, Position{a.Method, a.BCI})
 			if a.Method.Class.Unloadable {

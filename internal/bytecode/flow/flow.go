@@ -23,8 +23,9 @@ type Analysis struct {
 	jsrs   []int   // the blocks that are a jsr instruction
 	rets   []int   // the blocks that are a ret instruction
 
-	mu    sync.Mutex
-	roots map[int][]int32 // answers that do not depend on the frame, by bytecode index
+	mu        sync.Mutex
+	dropsDead bool
+	roots     map[int][]int32 // answers that do not depend on the frame, by bytecode index
 }
 
 // A block is entered only at its start, and the same handlers cover all of it. It may branch out anywhere.
@@ -41,8 +42,20 @@ func Analyze(file *classfile.File, method *classfile.Member) *Analysis {
 	a := &Analysis{pool: &file.Pool, code: *file.Code(method), roots: map[int][]int32{}}
 	a.findBlocks()
 	a.inferKinds(method)
-	a.inferLiveness()
 	return a
+}
+
+// DropDead makes Roots leave out, from now on, the locals that will not be loaded again. Until then an object lives
+// for as long as a local holds it, as in HotSpot's interpreter, and many programs count on that without knowing.
+// It must be called before any code runs that may leave a stale value in a dead local, and not during a collection.
+func (a *Analysis) DropDead() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.dropsDead {
+		a.inferLiveness()
+		a.dropsDead = true
+		clear(a.roots)
+	}
 }
 
 func (a *Analysis) findBlocks() {
@@ -132,36 +145,37 @@ func (a *Analysis) Kinds(bci int) []Kind {
 	return kinds
 }
 
-// Roots visits, in ascending order, the slots that hold a live reference. At an invoke they include
+// Roots visits, in ascending order, the slots that hold a reference. At an invoke they include
 // the arguments. Slot reads the frame, and is called only for return addresses, whose low 32 bits
 // must be the index of the instruction after their jsr.
 func (a *Analysis) Roots(bci int, slot func(i int) uint64, visit func(i int)) {
 	a.mu.Lock()
 	roots, known := a.roots[bci]
-	a.mu.Unlock()
 	if !known {
 		roots = a.findRoots(bci, slot)
 	}
+	a.mu.Unlock()
 	for _, i := range roots {
 		visit(int(i))
 	}
 }
 
+// findRoots needs mu.
 func (a *Analysis) findRoots(bci int, slot func(i int) uint64) (roots []int32) {
 	s := a.stateAt(bci)
 	dependsOnFrame := len(s.subroutines) > 0
 	a.inheritFromCallers(s, slot)
 	live := NewSet(a.code.MaxLocals)
-	a.addLive(live, NewSet(a.code.MaxLocals), bci)
+	if a.dropsDead {
+		a.addLive(live, NewSet(a.code.MaxLocals), bci)
+	}
 	for i, c := range s.slots {
-		if c == cell(Reference) && (i >= a.code.MaxLocals || live.Has(i)) {
+		if c == cell(Reference) && (!a.dropsDead || i >= a.code.MaxLocals || live.Has(i)) {
 			roots = append(roots, int32(i))
 		}
 	}
 	if !dependsOnFrame {
-		a.mu.Lock()
 		a.roots[bci] = roots
-		a.mu.Unlock()
 	}
 	return roots
 }

@@ -34,6 +34,17 @@ func TestKindsFollowTheCode(t *testing.T) {
 	}
 }
 
+func TestDeadLocalsAreRootsUntilDropped(t *testing.T) {
+	analysis, labels := analyze("(LT;LT;)V", "here: aload_1, return")
+	for _, want := range [][]int{{0, 1}, {1}} {
+		var got []int
+		if analysis.Roots(labels["here"], nil, func(i int) { got = append(got, i) }); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		analysis.DropDead()
+	}
+}
+
 func TestRootsAreTheLiveReferences(t *testing.T) {
 	const twoCallers = "jsr s, first: aload_0, pop, iconst_0, istore_0, jsr s, second: iload_0, return, s: astore_3, here: ret 3"
 	for _, c := range []struct {
@@ -50,6 +61,7 @@ func TestRootsAreTheLiveReferences(t *testing.T) {
 		{"a subroutine leaves its caller's int", twoCallers, "second", nil},
 	} {
 		analysis, labels := analyze("(LT;LT;)V", c.code)
+		analysis.DropDead()
 		for range 2 { // the second answer may be a remembered one
 			var got []int
 			analysis.Roots(labels["here"], func(int) uint64 { return uint64(labels[c.returnsTo]) }, func(i int) { got = append(got, i) })

@@ -126,7 +126,7 @@ func (w *walk) fill(t *vm.Thread, frames heap.Ref, index, limit int32) (int32, e
 			w.rest.FP, w.rest.SP = a.Frame, a.SP
 			break
 		}
-		if a.Method.Body().Hidden && w.mode&(showHidden|callerClass) != showHidden {
+		if t.Hides(a.Method) && w.mode&showHidden == 0 || a.Method.Body().Hidden && w.mode&callerClass != 0 {
 			continue
 		}
 		if w.mode&callerClass != 0 && index == first && reflect.IsCallerSensitive(a.Method) {

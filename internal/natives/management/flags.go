@@ -36,6 +36,10 @@ func flags(t *vm.Thread) []flag {
 		{"UseCompressedOops", "true"},
 		{"UseCompactObjectHeaders", "true"},
 		{"UseJVMCICompiler", "false"},
+		{"UseSerialGC", "false"}, {"UseParallelGC", "false"}, {"UseG1GC", "false"}, {"UseZGC", "false"}, {"UseShenandoahGC", "false"},
+		{"HeapDumpOnOutOfMemoryError", "false"},
+		{"ExitOnOutOfMemoryError", strconv.FormatBool(t.ExitOnOutOfMemory)},
+		{"MaxJavaStackTraceDepth", strconv.Itoa(t.MaxTraceDepth())},
 	}
 }
 

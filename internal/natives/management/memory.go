@@ -138,11 +138,9 @@ func (b bean) make(t *vm.Thread) (heap.Ref, error) {
 	}
 	switch b {
 	case youngPool, oldPool, metadataPool:
-		threshold := vm.Long(unknown) // which says that the pool has none
-		if b == oldPool {
-			threshold = vm.Long(0)
-		}
-		return newPool.New(t, vm.Object(name), vm.Bool(b != metadataPool), threshold, threshold)
+		// A threshold starts at 0 in a pool that can have one.
+		usage, collection := [numPools]int64{unknown, 0, 0}[b], [numPools]int64{unknown, 0, unknown}[b]
+		return newPool.New(t, vm.Object(name), vm.Bool(b != metadataPool), vm.Long(usage), vm.Long(collection))
 	case metadataManager:
 		return newManager.New(t, vm.Object(name))
 	}

@@ -26,7 +26,7 @@ var (
 	clearSensor   = &vm.MethodName{Class: sensorClass, Name: "clear", Descriptor: "()V"}
 )
 
-// sensorKind names one of the two thresholds of the pool of old objects, the only pool that has any.
+// sensorKind names one of the two thresholds that a pool can have.
 type sensorKind int
 
 const (
@@ -45,7 +45,7 @@ type sensor struct {
 type notifier struct {
 	mu      sync.Mutex // guards the rest; never held across anything that blocks
 	events  chan gc.Collection
-	sensors [numSensors]sensor
+	sensors [numPools][numSensors]sensor
 	// listening is set for the collectors that have listeners.
 	listening [numBeans]bool
 }
@@ -80,15 +80,17 @@ func (l *Library) setNotifying(t *vm.Thread, _, collector heap.Ref, on bool) err
 }
 
 func (l *Library) setSensor(kind sensorKind) vm.Func {
-	return vm.Void2(func(t *vm.Thread, _, object heap.Ref) error {
+	return vm.Void2(func(t *vm.Thread, pool, object heap.Ref) error {
 		t.Pin(object)
-		return l.update(t, func(n *notifier) { n.sensors[kind].object = object })
+		b := l.which(pool)
+		return l.update(t, func(n *notifier) { n.sensors[b][kind].object = object })
 	})
 }
 
 func (l *Library) setThreshold(kind sensorKind) vm.Func {
-	return vm.Void3(func(t *vm.Thread, _ heap.Ref, _, threshold int64) error {
-		return l.update(t, func(n *notifier) { n.sensors[kind].threshold = threshold })
+	return vm.Void3(func(t *vm.Thread, pool heap.Ref, _, threshold int64) error {
+		b := l.which(pool)
+		return l.update(t, func(n *notifier) { n.sensors[b][kind].threshold = threshold })
 	})
 }
 
@@ -106,9 +108,12 @@ func (l *Library) serveEvents(t *vm.Thread) error {
 		}
 		// What a listener throws must not keep later events from the others.
 		scope := t.OpenScope()
-		_ = l.sense(t, usageSensor, c.After)
+		usages := poolUsages(t, 0, c.After, c.Committed)
+		for pool, now := range usages {
+			_ = l.sense(t, bean(pool), usageSensor, now)
+		}
 		if c.Full {
-			_ = l.sense(t, collectionSensor, c.After)
+			_ = l.sense(t, oldPool, collectionSensor, usages[oldPool])
 		}
 		if c.Number != 0 {
 			_ = l.announce(t, c)
@@ -117,19 +122,19 @@ func (l *Library) serveEvents(t *vm.Thread) error {
 	}
 }
 
-// sense compares the size of the old objects with a sensor's threshold.
-func (l *Library) sense(t *vm.Thread, kind sensorKind, old int64) error {
+// sense compares a pool's usage with one of its thresholds.
+func (l *Library) sense(t *vm.Thread, pool bean, kind sensorKind, now usage) error {
 	n := &l.notifier
 	n.mu.Lock()
-	before := n.sensors[kind]
-	on := before.threshold > 0 && old >= before.threshold
-	n.sensors[kind].on = on
+	before := n.sensors[pool][kind]
+	on := before.threshold > 0 && now.used >= before.threshold
+	n.sensors[pool][kind].on = on
 	n.mu.Unlock()
 	var err error
 	if on && (!before.on || kind == collectionSensor) {
-		var usage heap.Ref
-		if usage, err = poolUsages(t, 0, old, old)[oldPool].object(t); err == nil {
-			_, err = triggerSensor.Call(t, vm.Object(before.object), vm.Int(1), vm.Object(usage))
+		var object heap.Ref
+		if object, err = now.object(t); err == nil {
+			_, err = triggerSensor.Call(t, vm.Object(before.object), vm.Int(1), vm.Object(object))
 		}
 	} else if before.on && !on {
 		_, err = clearSensor.Call(t, vm.Object(before.object))

@@ -18,8 +18,9 @@ var newInfo = &vm.MethodName{Class: infoClass, Name: "<init>", Descriptor: "(Lja
 
 // The bits of a thread's status, as JVMTI defines them.
 const (
-	statusParked  = 0x200
-	statusBlocked = 0x400
+	statusParked    = 0x200
+	statusBlocked   = 0x400
+	statusSuspended = 0x100000
 )
 
 func (l *Library) threadNatives() []vm.Native {
@@ -117,6 +118,9 @@ func (l *Library) newThreadInfo(t *vm.Thread, info vm.ThreadInfo, synchronizers 
 		if lock.Depth < len(info.Frames) {
 			monitors, depths = append(monitors, lock.Object), append(depths, int32(lock.Depth))
 		}
+	}
+	if info.Suspended {
+		info.Status |= statusSuspended
 	}
 	blockedTime, waitedTime := int64(unknown), int64(unknown)
 	if l.contentionOn.Load() {

@@ -43,7 +43,9 @@ func getRecordComponents(t *vm.Thread, c *meta.Class) (heap.Ref, error) {
 		if accessor := c.DeclaredMethod(rc.Name, "()"+rc.Descriptor); accessor != nil {
 			componentAccessor.Set(t, component, b.step(func() (heap.Ref, error) { return NewExecutable(t, accessor) }))
 		}
-		componentSignature.Set(t, component, b.optional(c.File.Signature(rc.Attributes)))
+		if signature := c.File.Signature(rc.Attributes); signature != "" {
+			componentSignature.Set(t, component, b.interned(signature))
+		}
 		componentAnnotations.Set(t, component, b.attribute(rc.Attributes, annotations))
 		componentTypeAnnotations.Set(t, component, b.attribute(rc.Attributes, typeAnnotations))
 		return component, b.err

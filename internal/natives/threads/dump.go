@@ -72,7 +72,7 @@ func (d *dump) thread(info vm.ThreadInfo) {
 }
 
 func (d *dump) frames(info vm.ThreadInfo) {
-	for depth, frame := range info.Frames[:min(len(info.Frames), maxTraceDepth)] {
+	for depth, frame := range info.Frames[:min(len(info.Frames), d.t.MaxTraceDepth())] {
 		fmt.Fprintf(d, "\tat %v\n", frame)
 		if depth == 0 && info.BlockedOn != heap.Null {
 			verbs := [...]string{parkBlocker: "parking to wait for ", waitingToLock: "waiting to lock", waitingOn: "waiting on"}

@@ -134,15 +134,12 @@ func describe(t *vm.Thread, threads ...heap.Ref) []vm.ThreadInfo {
 	return infos
 }
 
-// maxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
-const maxTraceDepth = 1024
-
 // stackTrace returns a StackTraceElement[], or null for a thread that is not alive.
 func stackTrace(t *vm.Thread, info vm.ThreadInfo) (heap.Ref, error) {
 	if info.Object == heap.Null {
 		return heap.Null, nil
 	}
-	return lang.StackTrace(t, info.Frames[:min(len(info.Frames), maxTraceDepth)])
+	return lang.StackTrace(t, info.Frames[:min(len(info.Frames), t.MaxTraceDepth())])
 }
 
 func getStackTrace(t *vm.Thread, thread heap.Ref) (heap.Ref, error) {

@@ -1,6 +1,7 @@
 package unsafe
 
 import (
+	"cmp"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -16,6 +17,7 @@ import (
 type allocator struct {
 	mu     sync.Mutex // never held across anything that waits for a Java thread
 	memory memory.Allocator
+	used   int64
 }
 
 // maxAllocation is more than an address space holds, and leaves the allocator room to round a size up.
@@ -25,23 +27,28 @@ func (a *allocator) allocate(t *vm.Thread, self heap.Ref, size int64) (int64, er
 	return a.reallocate(t, self, 0, size)
 }
 
-func (a *allocator) reallocate(_ *vm.Thread, _ heap.Ref, address, size int64) (int64, error) {
-	if size > maxAllocation {
-		return 0, nil
-	}
+func (a *allocator) reallocate(t *vm.Thread, _ heap.Ref, address, size int64) (int64, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	others := a.used - sizeOf(address)
+	if size >= cmp.Or(t.MallocLimit, maxAllocation)-others {
+		return 0, nil
+	}
 	moved, err := a.memory.UintptrRealloc(uintptr(address), int(size))
 	if err != nil {
 		return 0, nil
 	}
+	a.used = others + sizeOf(int64(moved))
 	return int64(moved), nil
 }
+
+func sizeOf(address int64) int64 { return int64(memory.UintptrUsableSize(uintptr(address))) }
 
 func (a *allocator) free(_ *vm.Thread, _ heap.Ref, address int64) (err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
+	a.used -= sizeOf(address)
 	return a.memory.UintptrFree(uintptr(address))
 }
 
@@ -78,4 +85,14 @@ func copySwapMemory(t *vm.Thread, _, from heap.Ref, fromOffset int64, to heap.Re
 		slices.Reverse(data[:elementSize])
 	}
 	return nil
+}
+
+// objectAt returns the object whose absolute address is stored at an address.
+func objectAt(t *vm.Thread, self heap.Ref, address int64) (heap.Ref, error) {
+	pointer, err := get[int64](t, self, heap.Null, address)
+	if pointer == 0 {
+		return heap.Null, err
+	}
+	base := uintptr(place(t, self, 0)) - uintptr(self)<<heap.RefShift
+	return t.Keep(heap.Ref((uintptr(pointer) - base) >> heap.RefShift)), nil
 }

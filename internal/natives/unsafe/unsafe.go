@@ -31,6 +31,7 @@ func (l *Library) Natives(class string) []vm.Native {
 
 		{Method: "allocateMemory0", Func: vm.Func2(l.allocator.allocate)},
 		{Method: "reallocateMemory0", Func: vm.Func3(l.allocator.reallocate)},
+		{Method: "getUncompressedObject", Func: vm.Func2(objectAt)},
 		{Method: "freeMemory0", Func: vm.Void2(l.allocator.free)},
 		{Method: "setMemory0", Func: vm.Void5(setMemory)},
 		{Method: "copyMemory0", Func: vm.Void6(copyMemory)},
