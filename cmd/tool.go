@@ -8,7 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"jvm.example/jvm/internal/assembly"
 	"jvm.example/jvm/internal/launch"
+	"jvm.example/jvm/internal/tools/inspect"
+	"jvm.example/jvm/internal/vm"
 )
 
 // toolCommand completes a command whose own flags are mixed with the options of run. They come before the
@@ -79,4 +82,12 @@ func parseProgram(c *cobra.Command, args []string) (*launch.Command, error) {
 		return nil, &launch.Error{Stderr: "Error: there is no program to run\n" + c.UsageString()}
 	}
 	return command, err
+}
+
+// watch runs a program with a tool watching.
+func watch(program *launch.Command, w vm.Watch) error {
+	if program.Mode == launch.ModeSource {
+		w.Step = inspect.WithLocalNames(w.Step)
+	}
+	return start(program, assembly.Hooks{Watch: w})
 }

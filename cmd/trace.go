@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jvm.example/jvm/internal/assembly"
 	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/tools/style"
 	"jvm.example/jvm/internal/tools/trace"
@@ -72,6 +71,6 @@ func traceCommand() *cobra.Command {
 
 func runTraced(program *launch.Command, w io.Writer, options trace.Options) error {
 	tracer := trace.New(w, options)
-	err := start(program, assembly.Hooks{Watch: tracer.Watch()})
+	err := watch(program, tracer.Watch())
 	return cmp.Or(err, tracer.Close())
 }

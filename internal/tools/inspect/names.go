@@ -90,7 +90,7 @@ func constant(pool *classfile.Pool, index uint16) string {
 	case classfile.TagString:
 		return quote(decode(pool.String(index)))
 	case classfile.TagClass:
-		return simpleName(pool.Class(index))
+		return SimpleName(pool.Class(index))
 	case classfile.TagMethodType:
 		return Symbol(pool.MethodType(index))
 	case classfile.TagMethodHandle:
@@ -101,11 +101,11 @@ func constant(pool *classfile.Pool, index uint16) string {
 		return Symbol(name)
 	}
 	member := pool.Member(index)
-	return simpleName(member.Class) + "." + Symbol(member.Name)
+	return SimpleName(member.Class) + "." + Symbol(member.Name)
 }
 
-// simpleName is ClassName without the package.
-func simpleName(name string) string {
+// SimpleName is ClassName without the package.
+func SimpleName(name string) string {
 	name = ClassName(name)
 	return name[strings.LastIndexByte(name, '.')+1:]
 }

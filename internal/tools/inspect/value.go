@@ -138,7 +138,7 @@ func (o *Objects) object(t *vm.Thread, object heap.Ref) string {
 		return "null"
 	}
 	class := t.ClassOf(object)
-	name := simpleName(class.Name)
+	name := SimpleName(class.Name)
 	switch {
 	case class.IsArray():
 		name = strings.Replace(name, "[]", "["+strconv.Itoa(int(t.Length(object)))+"]", 1)
