@@ -318,7 +318,7 @@ execute:
 			var result bool
 			{
 				if checkOffset != 0 {
-					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == component
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == component
 					goto done1
 				}
 				var result2 uint32
@@ -1798,7 +1798,7 @@ execute:
 			var result bool
 			{
 				if checkOffset != 0 {
-					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
 					goto done7
 				}
 				var result2 uint32
@@ -1846,7 +1846,7 @@ execute:
 			var result2 bool
 			{
 				if checkOffset != 0 {
-					result2 = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
 					goto done10
 				}
 				var result3 uint32
@@ -3691,7 +3691,7 @@ execute:
 			var result2 bool
 			{
 				if checkOffset != 0 {
-					result2 = *(*heap.Addr)(unsafe.Add(base, int(class2)+int(checkOffset))) == class
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class2))) == class
 					goto done16
 				}
 				var result3 uint32
@@ -3920,55 +3920,56 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 389: // fast_arraycopy
-		v := *(*int32)(sp)
-		v2 := *(*int32)(unsafe.Add(sp, 8))
-		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
-		if v3 == heap.Null {
-			op = uint(256)
-			goto execute
-		}
-		n := uint32(v)
-		toIndex := uint32(v2)
-		v4 := *(*int32)(unsafe.Add(sp, 24))
-		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
-		if v5 == heap.Null {
-			op = uint(256)
-			goto execute
-		}
-		fromIndex := uint32(v4)
-		class := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)))))
-		if class.Element == 0 {
-			op = uint(256)
-			goto execute
-		}
-		if *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
-			if class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)))+int(class.CheckOffset))) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
-				op = uint(256)
-				goto execute
-			}
-		}
-		if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
-			op = uint(256)
-			goto execute
-		}
-		shift := class.ElementShift & 3
-		start := heap.DataOffset + int(toIndex)<<shift
-		size := int(n) << shift
-		if class.Layout == meta.ReferenceArray {
-			offset := int(0)
-			for ; offset < size; offset += 1 << heap.CardShift {
-				offset2 := start + offset
-				*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset2)>>heap.CardShift)) = heap.Dirty
-			}
-			offset3 := start + size - 1
-			*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset3)>>heap.CardShift)) = heap.Dirty
-		}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
-		sp = unsafe.Add(sp, 40)
 		t.FP, t.SP = zerostack.InterpreterFrame(uintptr(fp)), zerostack.Slot(uintptr(sp))
-		copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), start)), size), unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.DataOffset+int(fromIndex)<<shift)), size))
+		v := *(*heap.Ref)(unsafe.Add(sp, 32))
+		v2 := *(*int32)(unsafe.Add(sp, 24))
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
+		v4 := *(*int32)(unsafe.Add(sp, 8))
+		v5 := *(*int32)(sp)
+		fromIndex := uint32(v2)
+		toIndex := uint32(v4)
+		n := uint32(v5)
+		var result bool
+		{
+			if v == heap.Null || v3 == heap.Null {
+				result = false
+				goto done21
+			}
+			source := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset))
+			class := (*meta.ClassBlock)(unsafe.Add(base, int(target)))
+			if class.Element == 0 || source != target && (class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(unsafe.Add(base, class.CheckOffset), int(source))) != target) {
+				result = false
+				goto done21
+			}
+			if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
+				result = false
+				goto done21
+			}
+			shift := class.ElementShift & 3
+			start := heap.DataOffset + int(toIndex)<<shift
+			size := int(n) << shift
+			if class.Layout == meta.ReferenceArray {
+				offset := int(0)
+				for ; offset < size; offset += 1 << heap.CardShift {
+					offset2 := start + offset
+					*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset2)>>heap.CardShift)) = heap.Dirty
+				}
+				offset3 := start + size - 1
+				*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset3)>>heap.CardShift)) = heap.Dirty
+			}
+			copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), start)), size), unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.DataOffset+int(fromIndex)<<shift)), size))
+			result = true
+		}
+	done21:
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
 		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		if !result {
+			op = uint(256)
+			goto execute
+		}
+		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 390: // fast_sqrt
@@ -4167,7 +4168,7 @@ execute:
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
-					goto done21
+					goto done22
 				}
 				if entry == 0 {
 					t.A, t.B = uint32(key), uint32(class)
@@ -4176,7 +4177,7 @@ execute:
 				}
 			}
 		}
-	done21:
+	done22:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
@@ -4563,6 +4564,7 @@ enter:
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {
+			bcp = base
 			t.Message = thread.MsgNative
 			goto Leave
 		}

@@ -312,7 +312,7 @@ execute:
 			var result bool
 			{
 				if checkOffset != 0 {
-					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == component
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == component
 					goto done1
 				}
 				var result2 uint32
@@ -1675,7 +1675,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 245: // fast_return
+	case 245, 764: // fast_return, fast_pop_return
 		sp = unsafe.Add(locals, zerostack.SlotSize)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
 		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
@@ -1792,7 +1792,7 @@ execute:
 			var result bool
 			{
 				if checkOffset != 0 {
-					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
 					goto done7
 				}
 				var result2 uint32
@@ -1840,7 +1840,7 @@ execute:
 			var result2 bool
 			{
 				if checkOffset != 0 {
-					result2 = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
 					goto done10
 				}
 				var result3 uint32
@@ -3685,7 +3685,7 @@ execute:
 			var result2 bool
 			{
 				if checkOffset != 0 {
-					result2 = *(*heap.Addr)(unsafe.Add(base, int(class2)+int(checkOffset))) == class
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class2))) == class
 					goto done16
 				}
 				var result3 uint32
@@ -3914,55 +3914,56 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 389: // fast_arraycopy
-		v := *(*int32)(sp)
-		v2 := *(*int32)(unsafe.Add(sp, 8))
-		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
-		if v3 == heap.Null {
-			op = uint(256)
-			goto execute
-		}
-		n := uint32(v)
-		toIndex := uint32(v2)
-		v4 := *(*int32)(unsafe.Add(sp, 24))
-		v5 := *(*heap.Ref)(unsafe.Add(sp, 32))
-		if v5 == heap.Null {
-			op = uint(256)
-			goto execute
-		}
-		fromIndex := uint32(v4)
-		class := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)))))
-		if class.Element == 0 {
-			op = uint(256)
-			goto execute
-		}
-		if *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
-			if class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset)))+int(class.CheckOffset))) != *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset)) {
-				op = uint(256)
-				goto execute
-			}
-		}
-		if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
-			op = uint(256)
-			goto execute
-		}
-		shift := class.ElementShift & 3
-		start := heap.DataOffset + int(toIndex)<<shift
-		size := int(n) << shift
-		if class.Layout == meta.ReferenceArray {
-			offset := int(0)
-			for ; offset < size; offset += 1 << heap.CardShift {
-				offset2 := start + offset
-				*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset2)>>heap.CardShift)) = heap.Dirty
-			}
-			offset3 := start + size - 1
-			*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset3)>>heap.CardShift)) = heap.Dirty
-		}
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
-		sp = unsafe.Add(sp, 40)
 		t.FP, t.SP = zerostack.InterpreterFrame(uintptr(fp)), zerostack.Slot(uintptr(sp))
-		copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), start)), size), unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.DataOffset+int(fromIndex)<<shift)), size))
+		v := *(*heap.Ref)(unsafe.Add(sp, 32))
+		v2 := *(*int32)(unsafe.Add(sp, 24))
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
+		v4 := *(*int32)(unsafe.Add(sp, 8))
+		v5 := *(*int32)(sp)
+		fromIndex := uint32(v2)
+		toIndex := uint32(v4)
+		n := uint32(v5)
+		var result bool
+		{
+			if v == heap.Null || v3 == heap.Null {
+				result = false
+				goto done21
+			}
+			source := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset))
+			class := (*meta.ClassBlock)(unsafe.Add(base, int(target)))
+			if class.Element == 0 || source != target && (class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(unsafe.Add(base, class.CheckOffset), int(source))) != target) {
+				result = false
+				goto done21
+			}
+			if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
+				result = false
+				goto done21
+			}
+			shift := class.ElementShift & 3
+			start := heap.DataOffset + int(toIndex)<<shift
+			size := int(n) << shift
+			if class.Layout == meta.ReferenceArray {
+				offset := int(0)
+				for ; offset < size; offset += 1 << heap.CardShift {
+					offset2 := start + offset
+					*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset2)>>heap.CardShift)) = heap.Dirty
+				}
+				offset3 := start + size - 1
+				*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset3)>>heap.CardShift)) = heap.Dirty
+			}
+			copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), start)), size), unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.DataOffset+int(fromIndex)<<shift)), size))
+			result = true
+		}
+	done21:
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
 		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		if !result {
+			op = uint(256)
+			goto execute
+		}
+		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 390: // fast_sqrt
@@ -4161,7 +4162,7 @@ execute:
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
-					goto done21
+					goto done22
 				}
 				if entry == 0 {
 					t.A, t.B = uint32(key), uint32(class)
@@ -4170,7 +4171,7 @@ execute:
 				}
 			}
 		}
-	done21:
+	done22:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
@@ -4530,1679 +4531,51 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 449: // fast_iload2/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 450: // fast_iload2/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 451: // fast_iload2/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 452: // fast_iload2/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 453: // fast_iload_iconst/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 454: // fast_iload_iconst/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 455: // fast_iload_iconst/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 456: // fast_iload_iconst/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 457: // fast_iload_iconst/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 458: // fast_iload_iconst/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 459: // fast_icaload/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
+	case 449: // fast_aload_invokedirect/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
 		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
 			bcp = unsafe.Add(bcp, 4)
-			goto Leave
+			goto enter
 		}
-		v3 := int32(*(*uint16)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*2), heap.DataOffset)))
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 460: // fast_icaload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := int32(*(*uint16)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*2), heap.DataOffset)))
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 461: // fast_iload_iaload/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
+			goto stackOverflow
 		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 4)
-			goto Leave
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
 		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 462: // fast_iload_iaload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 463: // fast_iload_baload/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 4)
-			goto Leave
-		}
-		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 464: // fast_iload_baload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 465: // fast_iload_aaload/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 4)
-			goto Leave
-		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(sp) = uint64(v3)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 466: // fast_iload_aaload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(sp)
-		index := uint32(v)
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v2)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(sp) = uint64(v3)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 467: // fast_iload_iadd/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(sp)
-		v3 := v2 + v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 468: // fast_iload_iadd/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(sp)
-		v3 := v2 + v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 469: // fast_iload_isub/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(sp)
-		v3 := v2 - v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 470: // fast_iload_isub/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(sp)
-		v3 := v2 - v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 471: // fast_iload_ifeq/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v == 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
+	case 450: // fast_iinc_goto/33
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				goto outOfBudget
 			}
-			goto dispatch
 		}
-		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 472: // fast_iload_ifeq/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v == 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 473: // fast_iload_ifne/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v != 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 474: // fast_iload_ifne/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v != 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 475, 476: // fast_iload_ireturn/1, fast_iload_ireturn/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
-		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
-		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
-		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
-		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
-		sp = unsafe.Add(sp, -8)
-		goto dispatch
-	case 477: // fast_iload_iload_if_icmpeq/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v == v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 478: // fast_iload_iload_if_icmpeq/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v == v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 479: // fast_iload_iload_if_icmpeq/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v == v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 480: // fast_iload_iload_if_icmpeq/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v == v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 481: // fast_iload_iload_if_icmpne/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 482: // fast_iload_iload_if_icmpne/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 483: // fast_iload_iload_if_icmpne/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 484: // fast_iload_iload_if_icmpne/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 485: // fast_iload_iload_if_icmplt/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v < v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 486: // fast_iload_iload_if_icmplt/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v < v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 487: // fast_iload_iload_if_icmplt/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v < v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 488: // fast_iload_iload_if_icmplt/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v < v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 489: // fast_iload_iload_if_icmpge/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 490: // fast_iload_iload_if_icmpge/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 491: // fast_iload_iload_if_icmpge/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 492: // fast_iload_iload_if_icmpge/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 493: // fast_iload_iload_if_icmpgt/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v > v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 494: // fast_iload_iload_if_icmpgt/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v > v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 495: // fast_iload_iload_if_icmpgt/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v > v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 496: // fast_iload_iload_if_icmpgt/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v > v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 497: // fast_iload_iload_if_icmple/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v <= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 498: // fast_iload_iload_if_icmple/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		taken := v <= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 499: // fast_iload_iload_if_icmple/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v <= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 500: // fast_iload_iload_if_icmple/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		taken := v <= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 501: // fast_iload_iconst_iadd/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v + v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 502: // fast_iload_iconst_iadd/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v + v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 503: // fast_iload_iconst_iadd/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v + v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 504: // fast_iload_iconst_iadd/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v + v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 505: // fast_iload_iconst_iadd/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v + v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 506: // fast_iload_iconst_iadd/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v + v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 507: // fast_iload_iconst_isub/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v - v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 508: // fast_iload_iconst_isub/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v - v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 509: // fast_iload_iconst_isub/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v - v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 510: // fast_iload_iconst_isub/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v - v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 511: // fast_iload_iconst_isub/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v - v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 512: // fast_iload_iconst_isub/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v - v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 513: // fast_iload_iconst_iand/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v & v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 514: // fast_iload_iconst_iand/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v & v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 515: // fast_iload_iconst_iand/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		v3 := v & v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 516: // fast_iload_iconst_iand/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v & v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 517: // fast_iload_iconst_iand/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v & v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 518: // fast_iload_iconst_iand/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := v & v2
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 519: // fast_iload_iconst_if_icmpne/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 520: // fast_iload_iconst_if_icmpne/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 521: // fast_iload_iconst_if_icmpne/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 522: // fast_iload_iconst_if_icmpne/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 523: // fast_iload_iconst_if_icmpne/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 524: // fast_iload_iconst_if_icmpne/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		taken := v != v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 32)
-		goto dispatch
-	case 525: // fast_iload_iconst_if_icmpge/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 526: // fast_iload_iconst_if_icmpge/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 527: // fast_iload_iconst_if_icmpge/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 528: // fast_iload_iconst_if_icmpge/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 529: // fast_iload_iconst_if_icmpge/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 530: // fast_iload_iconst_if_icmpge/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		taken := v >= v2
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 32)
-		goto dispatch
-	case 531: // fast_iconst_if_icmpeq/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 == v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 532: // fast_iconst_if_icmpeq/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 == v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 533: // fast_iconst_if_icmpeq/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 == v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 534: // fast_iconst_if_icmpne/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 != v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 535: // fast_iconst_if_icmpne/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 != v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 536: // fast_iconst_if_icmpne/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 != v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 537: // fast_iconst_if_icmplt/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 < v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 538: // fast_iconst_if_icmplt/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 < v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 539: // fast_iconst_if_icmplt/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 < v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 540: // fast_iconst_if_icmpge/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 >= v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 541: // fast_iconst_if_icmpge/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 >= v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 542: // fast_iconst_if_icmpge/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 >= v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 543: // fast_iconst_if_icmpgt/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 > v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 544: // fast_iconst_if_icmpgt/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 > v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 545: // fast_iconst_if_icmpgt/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 > v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 546: // fast_iconst_if_icmple/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 <= v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 547: // fast_iconst_if_icmple/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 <= v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 548: // fast_iconst_if_icmple/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		taken := v2 <= v
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 8)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 8)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 8)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 549: // fast_iconst_iadd/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 + v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 550: // fast_iconst_iadd/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 + v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 551: // fast_iconst_iadd/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 + v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 552: // fast_iconst_isub/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 - v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 553: // fast_iconst_isub/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 - v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 554: // fast_iconst_isub/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 - v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 555: // fast_iconst_iand/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 & v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 556: // fast_iconst_iand/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 & v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 557: // fast_iconst_iand/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(sp)
-		v3 := v2 & v
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 558: // fast_iconst_ishl/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := v2 << distance
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 559: // fast_iconst_ishl/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := v2 << distance
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 560: // fast_iconst_ishl/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := v2 << distance
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 561: // fast_iconst_ishr/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := v2 >> distance
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 562: // fast_iconst_ishr/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := v2 >> distance
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 563: // fast_iconst_ishr/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := v2 >> distance
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 564: // fast_iconst_iushr/1
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := int32(uint32(v2) >> distance)
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 565: // fast_iconst_iushr/2
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := int32(uint32(v2) >> distance)
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 566: // fast_iconst_iushr/3
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		distance := v & 31
-		v2 := *(*int32)(sp)
-		v3 := int32(uint32(v2) >> distance)
-		*(*uint64)(sp) = uint64(uint32(v3))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 567: // fast_iconst_istore/11
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 568: // fast_iconst_istore/12
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 569: // fast_iconst_istore/21
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 570: // fast_iconst_istore/22
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 571: // fast_iconst_istore/31
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 572: // fast_iconst_istore/32
-		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 573: // fast_aload_aload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 574: // fast_aload_aload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 575: // fast_aload_aload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 576: // fast_aload_aload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 577: // fast_aload_iload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 578: // fast_aload_iload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 579: // fast_aload_iload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 580: // fast_aload_iload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 581: // fast_aload_igetfield/1
+	case 451: // fast_aload_igetfield/1
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
@@ -6215,247 +4588,15 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 582: // fast_aload_igetfield/2
+	case 452: // fast_aload_iload/11
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 583: // fast_aload_agetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 584: // fast_aload_agetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 585: // fast_aload_lgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := int64(v2)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 586: // fast_aload_lgetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := int64(v2)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 587: // fast_aload_dgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*float64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := float64(v2)
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 588: // fast_aload_dgetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*float64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := float64(v2)
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 589: // fast_aload_zgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 590: // fast_aload_zgetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 591: // fast_aload_bgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 592: // fast_aload_bgetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 593: // fast_aload_arraylength/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 594: // fast_aload_arraylength/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 595: // fast_aload_ifnull/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v == heap.Null
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 596: // fast_aload_ifnull/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v == heap.Null
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 597: // fast_aload_ifnonnull/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v != heap.Null
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 598: // fast_aload_ifnonnull/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		taken := v != heap.Null
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					goto outOfBudget
-				}
-			}
-			goto dispatch
-		}
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 599, 600: // fast_aload_areturn/1, fast_aload_areturn/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
-		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
-		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
-		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
-		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		sp = unsafe.Add(sp, -8)
-		goto dispatch
-	case 601: // fast_aload_invokevirtual/13
+	case 453: // fast_aload_invokevirtual/13
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -6488,7 +4629,2124 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 602: // fast_aload_invokevirtual/23
+	case 454: // fast_aload_agetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 455: // fast_aload_aload_aputfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := heap.Ref(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		p2 := (*heap.Ref)(unsafe.Pointer(p))
+		object := heap.Ref(v3)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p2), uint32(object))
+		} else {
+			*p2 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 456: // fast_aload_dgetfield/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*float64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v2 := *p
+		v3 := float64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 457: // fast_iload2/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 458, 617: // fast_aload_areturn/1, fast_aload_areturn/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 459: // fast_aload_iload_aaload/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 460: // fast_iload_iload_if_icmpge/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v >= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 461: // fast_aload_invokestatic/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 462: // fast_lstore_iinc_goto/233
+		v := *(*int64)(sp)
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 16)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 16)
+		goto dispatch
+	case 463: // fast_iconst_zreturn/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		result := v & 1
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 464: // fast_iload_iload_if_icmpge/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v >= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 465: // fast_iadd_istore_goto/23
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 + v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 16)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 16)
+		goto dispatch
+	case 466: // fast_aload_iload_iconst/121
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 467: // fast_aload_aload/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 468: // fast_iload_iconst_isub/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v3 := v - v2
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 469: // fast_iload_iload_if_icmpgt/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v > v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 470: // fast_iload_ifne/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v != 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 471: // fast_new_dup
+		size := uint64(*(*uint32)(unsafe.Add(bcp, 8)))
+		object := t.TLAB.Top
+		if size > uint64(t.TLAB.End-object) {
+			t.Message = thread.MsgExecute
+			goto Leave
+		}
+		t.TLAB.Top = object + heap.Ref(size)
+		*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)) = *(*heap.Addr)(unsafe.Add(bcp, 4))
+		v := uint64(object)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(object)
+		*(*uint64)(unsafe.Add(sp, -16)) = v
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 472: // fast_aload_checkcast/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done23
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done24
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done24:
+				result = result2 != 0
+			}
+		done23:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 4)
+				goto Leave
+			}
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 473: // fast_aload_agetfield_aload_igetfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		p2 := (*int32)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4)))))
+		v5 := *p2
+		v6 := int32(v5)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v6))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 474: // fast_iload_invokestatic/13
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 475: // fast_aload_iload_baload/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 476, 684: // fast_iload_ireturn/1, fast_iload_ireturn/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 477: // fast_aload_agetfield_areturn/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 478: // fast_astore_aload/11
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(v2)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 479: // fast_iload2/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 480: // fast_zgetstatic_ifeq_aload_bgetfield/1
+		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := int32(v)
+		taken := v2 == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 28)
+			goto nullPointer
+		}
+		p2 := (*int8)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 28), 4)))))
+		v4 := *p2
+		v5 := int32(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 40)
+		goto dispatch
+	case 481: // fast_aload_aload_invokedirect/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 482: // fast_aload_object_init/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			op = uint(257)
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 4)
+			goto execute
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 483: // fast_aload_ifnonnull/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 484: // fast_istore_iload/11
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 485: // fast_dmul_dload/2
+		v := *(*float64)(sp)
+		v2 := *(*float64)(unsafe.Add(sp, 16))
+		v3 := float64(v2 * v)
+		v4 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, 16)) = math.Float64bits(v3)
+		*(*uint64)(sp) = math.Float64bits(v4)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 486: // fast_iload_iconst/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 487: // fast_aload_agetfield_arraylength/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		v4 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 488: // fast_aload_dup_igetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := uint64(v)
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v4 := *p
+		v5 := int32(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 489: // fast_lstore_lload/22
+		v := *(*int64)(sp)
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(sp) = uint64(v2)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 490: // fast_istore_iload/22
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 491: // fast_aload_iload_iinc/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 492: // fast_aload_dup_dgetfield/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := uint64(v)
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		p := (*float64)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
+		v4 := *p
+		v5 := float64(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -24)) = math.Float64bits(v5)
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 493: // fast_aload_agetfield_iload/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 494: // fast_astore_aload/22
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(v2)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 495: // fast_aload_iload/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 496: // fast_aload_invokeinterface/15
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		var result uint32
+		{
+			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done25
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					bcp = unsafe.Add(bcp, 4)
+					goto Leave
+				}
+			}
+		}
+	done25:
+		method := heap.Addr(result)
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 497: // fast_ifeq_aload_agetfield/1
+		v := *(*int32)(sp)
+		taken := v == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v3 := *p
+		v4 := heap.Ref(v3)
+		*(*uint64)(sp) = uint64(v4)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 498: // fast_ladd_lldc
+		v := *(*int64)(sp)
+		v2 := *(*int64)(unsafe.Add(sp, 16))
+		v3 := v2 + v
+		v4 := *(*int64)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		*(*uint64)(unsafe.Add(sp, 16)) = uint64(v3)
+		*(*uint64)(sp) = uint64(v4)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 499: // fast_aload_instanceof_ifeq/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
+		var result int32
+		{
+			if v == heap.Null {
+				result = 0
+				goto done26
+			}
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			var result2 bool
+			{
+				if checkOffset != 0 {
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done27
+				}
+				var result3 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result3 = uint32(entry >> 32)
+							goto done28
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done28:
+				result2 = result3 != 0
+			}
+		done27:
+			n := int32(0)
+			if result2 {
+				n = 1
+			}
+			result = n
+		}
+	done26:
+		taken := result == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 500: // fast_aload_agetfield_ifnonnull/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		taken := v3 != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 501: // fast_iconst_goto/13
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+				sp = unsafe.Add(sp, -8)
+				goto outOfBudget
+			}
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 502: // fast_aload_agetfield_ifnull/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		taken := v3 == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 503: // fast_iload_iload_if_icmpge_lload/212
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v >= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 504: // fast_iload_goto/13
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+				sp = unsafe.Add(sp, -8)
+				goto outOfBudget
+			}
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 505: // fast_iload_laload/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		index := uint32(v)
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		v3 := *(*int64)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*8), heap.DataOffset))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 506: // fast_iload_laload_lmul/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		index := uint32(v)
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		v3 := *(*int64)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*8), heap.DataOffset))
+		v4 := *(*int64)(unsafe.Add(sp, 8))
+		v5 := int64(v4 * v3)
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(v5)
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 507: // fast_iconst_istore/12
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 508: // fast_ifne_iconst_goto/13
+		v := *(*int32)(sp)
+		taken := v != 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2))))
+		distance2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance2)
+		if distance2 <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				*(*uint64)(sp) = uint64(uint32(v2))
+				goto outOfBudget
+			}
+		}
+		*(*uint64)(sp) = uint64(uint32(v2))
+		goto dispatch
+	case 509: // fast_aload_agetfield_agetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		p2 := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v4 := *p2
+		v5 := heap.Ref(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v5)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 510: // fast_i2l_ladd
+		v := *(*int32)(sp)
+		v2 := int64(v)
+		v3 := *(*int64)(unsafe.Add(sp, 8))
+		v4 := v3 + v2
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(v4)
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 511: // fast_dmul_dadd
+		v := *(*float64)(sp)
+		v2 := *(*float64)(unsafe.Add(sp, 16))
+		v3 := float64(v2 * v)
+		v4 := *(*float64)(unsafe.Add(sp, 32))
+		v5 := v4 + v3
+		*(*uint64)(unsafe.Add(sp, 32)) = math.Float64bits(v5)
+		sp = unsafe.Add(sp, 32)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 512: // fast_aload_igetfield_ireturn/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 513: // fast_iadd_ireturn
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 + v
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 514: // fast_iload_iconst_isub_invokestatic/113
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v3 := v - v2
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 515: // fast_zgetstatic_ifne
+		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := int32(v)
+		taken := v2 != 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 516: // fast_aload_arraylength/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 517: // fast_iload_iconst_imul/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v3 := int32(v * v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 518: // fast_aload_iload_aaload_astore/222
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 16)
+			goto Leave
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 519: // fast_aload_iload_iputfield_return/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		*p = v3
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 520: // fast_iload_iload_if_icmpge/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v >= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 521: // fast_iload_invokedirect/13
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 522: // fast_aload_agetfield_astore/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 523: // fast_aload_agetfield/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 524: // fast_iload2/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 525: // fast_aload_aload_agetfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := heap.Ref(v3)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 526: // fast_iload_iload_invokestatic/113
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+			*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+			sp = unsafe.Add(sp, -16)
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 527: // fast_aload_iconst/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 528: // fast_iconst_isub/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 - v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 529: // fast_aload_agetfield_iload/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 530: // fast_iload_iadd/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 531: // fast_iload2/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 532: // fast_iload_iconst/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 533: // fast_aload_iload/22
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 534: // fast_aload_agetfield_invokedirect/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 535: // fast_aload_iload_invokedirect/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 536: // fast_iload_iload_if_icmplt/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v < v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 537: // fast_aload_ifnull/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 538: // fast_iload_iconst_iushr/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		distance := v2 & 31
+		v3 := int32(uint32(v) >> distance)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 539: // fast_iload_iflt_iload/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v < 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 540: // fast_aload_aload_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 541: // fast_iload_iconst_if_icmpge/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		taken := v >= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 542: // fast_aload_igetfield_aload_igetfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		p2 := (*int32)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4)))))
+		v5 := *p2
+		v6 := int32(v5)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v6))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 543: // fast_iconst_ireturn/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 544: // fast_iload_iadd_baload/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		v4 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v3)
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v4)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		v5 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 545: // fast_aload_iload_iload/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 546: // fast_aload_agetfield_invokestatic/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 547: // fast_iconst_iand/3
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 & v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 548: // fast_aload_agetfield_astore/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 549: // fast_icaload/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		index := uint32(v)
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		v3 := int32(*(*uint16)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*2), heap.DataOffset)))
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 550: // fast_icaload/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		index := uint32(v)
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 4)
+			goto Leave
+		}
+		v3 := int32(*(*uint16)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*2), heap.DataOffset)))
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 551: // fast_aload_zgetfield_ifeq/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		taken := v3 == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 552: // fast_baload_iconst_iand_i2c/3
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v5 := v3 & v4
+		v6 := int32(uint16(v5))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v6))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 553: // fast_iload_isub/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 - v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 554: // fast_iload_aload_arraylength/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		v3 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 555: // fast_istore_iinc_goto/133
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 8)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 8)
+		goto dispatch
+	case 556: // fast_aload_agetfield_volatile/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		p2 := unsafe.Pointer(p)
+		v2 := heap.Ref(uint64(atomic.LoadUint32((*uint32)(p2))))
+		v3 := heap.Ref(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 557: // fast_iload_iadd/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 558: // fast_iload_iconst/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 559: // fast_istore_iload/21
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 560: // fast_aload_igetfield_istore/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 561: // fast_aload_aload_aputfield_return/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := heap.Ref(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		p2 := (*heap.Ref)(unsafe.Pointer(p))
+		object := heap.Ref(v3)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p2), uint32(object))
+		} else {
+			*p2 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 562: // fast_iadd_istore/1
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 + v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 563: // fast_ishr_ireturn
+		v := *(*int32)(sp)
+		distance := v & 31
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 >> distance
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 564: // fast_dload_dload/22
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
+		*(*uint64)(unsafe.Add(sp, -32)) = math.Float64bits(v2)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 565: // fast_aload_igetfield_iconst/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 566: // fast_dsub_dstore/2
+		v := *(*float64)(sp)
+		v2 := *(*float64)(unsafe.Add(sp, 16))
+		v3 := v2 - v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v3
+		sp = unsafe.Add(sp, 32)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 567: // fast_aload_aload_igetfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 568: // fast_aload_agetfield_igetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		p2 := (*int32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v4 := *p2
+		v5 := int32(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 569: // fast_lload_land_lxor/2
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(sp)
+		v3 := v2 & v
+		v4 := *(*int64)(unsafe.Add(sp, 16))
+		v5 := v4 ^ v3
+		*(*uint64)(unsafe.Add(sp, 16)) = uint64(v5)
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 570: // fast_aload_iload_iputfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		*p = v3
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 571: // fast_if_icmpge_aload_iload_baload/11
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		taken := v2 >= v
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v4)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v3)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 20)
+			goto Leave
+		}
+		v5 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 572: // fast_aload_igetfield/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 573: // fast_iconst_iadd/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 574: // fast_baload_iconst_iand/3
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v5 := v3 & v4
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 575: // fast_aload_agetfield_aload_agetfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		p2 := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4)))))
+		v5 := *p2
+		v6 := heap.Ref(v5)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v6)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 576: // fast_iconst_istore/11
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 577: // fast_aload_object_init_return/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			op = uint(257)
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 4)
+			goto execute
+		}
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 578: // fast_aload_igetfield_i2l/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		v4 := int64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 579: // fast_dup_istore/2
+		v := *(*uint64)(sp)
+		v2 := int32(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 580: // fast_aload_bgetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 581: // fast_ifeq_iconst_goto/13
+		v := *(*int32)(sp)
+		taken := v == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2))))
+		distance2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance2)
+		if distance2 <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				*(*uint64)(sp) = uint64(uint32(v2))
+				goto outOfBudget
+			}
+		}
+		*(*uint64)(sp) = uint64(uint32(v2))
+		goto dispatch
+	case 582: // fast_aload_invokevirtual/23
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -6521,29 +6779,84 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 603: // fast_aload_invokedirect/13
+	case 583: // fast_aload_agetfield_iload_aaload/11
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		sp = unsafe.Add(sp, -8)
-		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
-		if object == heap.Null {
+		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
 		}
-		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v4)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v3)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 20)
+			goto Leave
+		}
+		v5 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v5)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 584: // fast_ladd_lreturn
+		v := *(*int64)(sp)
+		v2 := *(*int64)(unsafe.Add(sp, 16))
+		v3 := v2 + v
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		goto dispatch
+	case 585: // fast_aload_iload_iinc/223
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 586: // fast_aload_agetfield_invokevirtual/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
-			bcp = unsafe.Add(bcp, 4)
+			bcp = unsafe.Add(bcp, 16)
 			goto enter
 		}
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
-			bcp = unsafe.Add(bcp, 4)
+			bcp = unsafe.Add(bcp, 16)
 			goto stackOverflow
 		}
 		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
-		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
@@ -6554,7 +6867,201 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 604: // fast_aload_invokedirect/23
+	case 587: // fast_iaload_i2l_lldc_land
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		v4 := int64(v3)
+		v5 := *(*int64)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		v6 := v4 & v5
+		*(*uint64)(sp) = uint64(v6)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 588: // fast_aload_checkcast/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done29
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done30
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 8)
+							goto Leave
+						}
+					}
+				}
+			done30:
+				result = result2 != 0
+			}
+		done29:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 8)
+				goto Leave
+			}
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 589: // fast_istore_iconst_iload_imul/221
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := int32(v2 * v3)
+		*(*uint64)(sp) = uint64(uint32(v4))
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 590: // fast_aload_instanceof_ifeq/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
+		var result int32
+		{
+			if v == heap.Null {
+				result = 0
+				goto done31
+			}
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			var result2 bool
+			{
+				if checkOffset != 0 {
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done32
+				}
+				var result3 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result3 = uint32(entry >> 32)
+							goto done33
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 8)
+							goto Leave
+						}
+					}
+				}
+			done33:
+				result2 = result3 != 0
+			}
+		done32:
+			n := int32(0)
+			if result2 {
+				n = 1
+			}
+			result = n
+		}
+	done31:
+		taken := result == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 591: // fast_aload_aload/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 592: // fast_iload_ifeq/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 593: // fast_astore_aload_ifnonnull/11
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v2 != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 594: // fast_aload_aload/22
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 595: // fast_aload_invokedirect/23
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -6587,18 +7094,1776 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 605: // fast_aload_invokestatic/13
+	case 596: // fast_istore_iload_iload/222
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 597: // fast_lload_iconst/22
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 598: // fast_iload_iconst/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 599: // fast_aload_arraylength_if_icmplt/1
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
+		v3 := *(*int32)(sp)
+		taken := v3 < v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 600: // fast_iload_ifeq/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 601: // fast_iadd_istore/2
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 + v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 602: // fast_dup_x1_iconst_iadd_iputfield/1
+		v := *(*uint64)(sp)
+		v2 := *(*uint64)(unsafe.Add(sp, 8))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v4 := int32(v)
+		v5 := v4 + v3
+		v6 := int32(v5)
+		v7 := heap.Ref(v2)
+		if v7 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v7)<<heap.RefShift), offset))
+		*p = v6
+		*(*uint64)(unsafe.Add(sp, 8)) = v
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 603: // fast_iconst_iadd_iputfield/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		v4 := int32(v3)
+		v5 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), offset))
+		*p = v4
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 604: // fast_agetstatic_iload/1
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := heap.Ref(v)
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 605: // fast_iinc_iload/32
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 606: // fast_dup_astore_ifnull/1
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		v3 := *(*heap.Ref)(sp)
+		taken := v3 == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 607: // fast_aload_iconst_iputfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v3 := int32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		*p = v3
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 608: // fast_aload_iload_iconst_iadd/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		v4 := v2 + v3
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 609: // fast_iload_aload_igetfield/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 610: // fast_iload_invokestatic/23
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 611: // fast_aload_lload/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v2)
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 612: // fast_aload_iconst/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 613: // fast_aload_aload_invokestatic/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
 			callee = method
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+			sp = unsafe.Add(sp, -16)
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 614: // fast_astore_aload_ifnull/22
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v2 == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 615: // fast_iload_iconst_iand_iadd/23
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		v3 := v & v2
+		v4 := *(*int32)(sp)
+		v5 := v4 + v3
+		*(*uint64)(sp) = uint64(uint32(v5))
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 616: // fast_aload_aconst_null/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := heap.Ref(heap.Null)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 618: // fast_istore_iload_iconst/222
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 619: // fast_iload_iload_iload_invokestatic/1113
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+			*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+			*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+			sp = unsafe.Add(sp, -24)
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -24)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 620: // fast_aload_aload_iload/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 621: // fast_iload_if_icmpne/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		taken := v2 != v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 622: // fast_iload_ifge/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v >= 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 623: // fast_aload_iload_invokedirect/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 624: // fast_aload_aconst_null_aputfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := heap.Ref(heap.Null)
+		v3 := heap.Ref(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		p2 := (*heap.Ref)(unsafe.Pointer(p))
+		object := heap.Ref(v3)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p2), uint32(object))
+		} else {
+			*p2 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 625: // fast_astore_aload_ifnull/11
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v2 == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 626: // fast_aload_invokeinterface/25
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		var result uint32
+		{
+			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done34
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					bcp = unsafe.Add(bcp, 8)
+					goto Leave
+				}
+			}
+		}
+	done34:
+		method := heap.Addr(result)
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 627: // fast_aload_iload_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 628: // fast_aload_ifnull/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 629: // fast_aload_agetfield_iconst/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 630: // fast_iconst_lushr/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 63
+		v2 := *(*int64)(sp)
+		v3 := int64(uint64(v2) >> distance)
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 631: // fast_aload_aload_if_acmpne/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v != v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 632: // fast_aload_lgetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 633: // fast_checkcast_areturn
+		v := *(*heap.Ref)(sp)
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(bcp, 4))
+			checkOffset := *(*uint32)(unsafe.Add(bcp, 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done35
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done36
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							goto Leave
+						}
+					}
+				}
+			done36:
+				result = result2 != 0
+			}
+		done35:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				goto Leave
+			}
+		}
+		v2 := *(*heap.Ref)(sp)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 634: // fast_iload_iconst_iushr/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		distance := v2 & 31
+		v3 := int32(uint32(v) >> distance)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 635: // fast_lload_lload/22
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 636: // fast_aconst_null_areturn
+		v := heap.Ref(heap.Null)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 637: // fast_lldc_land
+		v := *(*int64)(unsafe.Add(bcp, 4))
+		v2 := *(*int64)(sp)
+		v3 := v2 & v
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 638: // fast_iload_if_icmpne/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		taken := v2 != v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 639: // fast_aload_checkcast_astore/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done37
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done38
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done38:
+				result = result2 != 0
+			}
+		done37:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 4)
+				goto Leave
+			}
+		}
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 640: // fast_iload_iadd_iload_isub/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v5 := v3 - v4
+		*(*uint64)(sp) = uint64(uint32(v5))
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 641: // fast_istore_iload_iconst/221
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 642: // fast_iload_ifne/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v != 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 643: // fast_agetstatic_if_acmpeq
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := heap.Ref(v)
+		v3 := *(*heap.Ref)(sp)
+		taken := v3 == v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 644: // fast_iconst_invokedirect/13
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 645: // fast_iload_if_icmpge/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		taken := v2 >= v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 646: // fast_aload_iconst_zputfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v3 := uint8(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		v3 = uint8(uint8(v3) & 1)
+		*p = v3
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 647: // fast_lload_lldc_lcmp/1
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		condition := v > v2
+		n := int32(0)
+		if condition {
+			n = 1
+		}
+		condition2 := v < v2
+		n2 := int32(0)
+		if condition2 {
+			n2 = 1
+		}
+		v3 := n - n2
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 648: // fast_iload_iconst_ishl_istore/111
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		distance := v2 & 31
+		v3 := v << distance
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 649: // fast_iand_ireturn
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 & v
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 650: // fast_aload_aldc/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 651: // fast_aload_aload_aputfield/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := heap.Ref(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		p2 := (*heap.Ref)(unsafe.Pointer(p))
+		object := heap.Ref(v3)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p2), uint32(object))
+		} else {
+			*p2 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 652: // fast_iconst_iadd_invokestatic/13
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(sp) = uint64(uint32(v3))
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		*(*uint64)(sp) = uint64(uint32(v3))
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 653: // fast_i2b_bastore
+		v := *(*int32)(sp)
+		v2 := int32(int8(v))
+		v3 := v2
+		v4 := *(*int32)(unsafe.Add(sp, 8))
+		v5 := *(*heap.Ref)(unsafe.Add(sp, 16))
+		index := uint32(v4)
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v5)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 4)
+			goto Leave
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset))))).Element == env.BooleanClass {
+			v3 &= 1
+		}
+		*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)) = int8(v3)
+		sp = unsafe.Add(sp, 24)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 654: // fast_lconst_1_ladd
+		v := int64(1)
+		v2 := *(*int64)(sp)
+		v3 := v2 + v
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 655: // fast_ishl_ior
+		v := *(*int32)(sp)
+		distance := v & 31
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 << distance
+		v4 := *(*int32)(unsafe.Add(sp, 16))
+		v5 := v4 | v3
+		*(*uint64)(unsafe.Add(sp, 16)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 656: // fast_iconst_lshl/2
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 63
+		v2 := *(*int64)(sp)
+		v3 := v2 << distance
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 657: // fast_aconst_null_aconst_null
+		v := heap.Ref(heap.Null)
+		v2 := heap.Ref(heap.Null)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 658: // fast_iaload_ixor
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		v4 := *(*int32)(unsafe.Add(sp, 16))
+		v5 := v4 ^ v3
+		*(*uint64)(unsafe.Add(sp, 16)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 659: // fast_imul_ireturn
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := int32(v2 * v)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 660: // fast_aconst_null_astore/2
+		v := heap.Ref(heap.Null)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 661: // fast_aload_iload_aaload_astore/122
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 662: // fast_agetstatic_areturn
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := heap.Ref(v)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 663: // fast_istore_goto/23
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 8)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 8)
+		goto dispatch
+	case 664: // fast_aload_arraylength/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 665: // fast_checkcast_astore/1
+		v := *(*heap.Ref)(sp)
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(bcp, 4))
+			checkOffset := *(*uint32)(unsafe.Add(bcp, 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done39
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done40
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							goto Leave
+						}
+					}
+				}
+			done40:
+				result = result2 != 0
+			}
+		done39:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				goto Leave
+			}
+		}
+		v2 := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 666: // fast_aload_ifnull_aload_aload/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 667: // fast_istore_aload_agetfield_iload/212
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
+		v3 := *p
+		v4 := heap.Ref(v3)
+		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 668: // fast_istore_aload_iload/212
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 669: // fast_aload_aload_aload_aload/1111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v4)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 670: // fast_lload_iconst_lushr/22
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		distance := v2 & 63
+		v3 := int64(uint64(v) >> distance)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 671: // fast_iand_ifeq
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 & v
+		taken := v3 == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 672: // fast_if_icmplt_iload_igetstatic_if_icmpgt/1
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		taken := v2 < v
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 16), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v4 := *p
+		v5 := int32(v4)
+		taken2 := v3 > v5
+		if taken2 {
+			distance2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 28), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 28), distance2)
+			if distance2 <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 40)
+		goto dispatch
+	case 673: // fast_aload_iload_invokestatic/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+			sp = unsafe.Add(sp, -16)
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 674: // fast_aload_agetfield_invokeinterface/15
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))
+		var result uint32
+		{
+			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done41
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					bcp = unsafe.Add(bcp, 16)
+					goto Leave
+				}
+			}
+		}
+	done41:
+		method := heap.Addr(result)
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 675: // fast_iload_iconst_iand/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		v3 := v & v2
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 676: // fast_iload_iload_if_icmpgt/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v > v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 677: // fast_aload_iload_invokevirtual/223
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 678: // fast_lload_ladd_lstore/22
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(sp)
+		v3 := v2 + v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v3
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 679: // fast_ifeq_iload/2
+		v := *(*int32)(sp)
+		taken := v == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 680: // fast_lload_l2i_iastore/2
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := int32(v)
+		v3 := *(*int32)(sp)
+		v4 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v3)
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v4)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		*(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*4), heap.DataOffset)) = v2
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 681: // fast_dup_istore/1
+		v := *(*uint64)(sp)
+		v2 := int32(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 682: // fast_iconst_if_icmpne/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		taken := v2 != v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 683: // fast_astore_goto/23
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 8)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 8)
+		goto dispatch
+	case 685: // fast_iadd_i2l_ladd
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 + v
+		v4 := int64(v3)
+		v5 := *(*int64)(unsafe.Add(sp, 16))
+		v6 := v5 + v4
+		*(*uint64)(unsafe.Add(sp, 16)) = uint64(v6)
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 686: // fast_iconst_lshl/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 63
+		v2 := *(*int64)(sp)
+		v3 := v2 << distance
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 687: // fast_aload_iload_baload_if_icmpeq/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		index := uint32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		v4 := *(*int32)(sp)
+		taken := v4 == v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 688: // fast_dup_astore/1
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 689: // fast_lload_aload_aload/222
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v3)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 690: // fast_istore_iload_iconst/112
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 691: // fast_aload_iload_iinc_baload/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		index := uint32(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 24)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 24)
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 692: // fast_aload_agetfield_arraylength_if_icmpge/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		v4 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)))
+		v5 := *(*int32)(sp)
+		taken := v5 >= v4
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 693: // fast_lconst_0_lcmp
+		v := int64(0)
+		v2 := *(*int64)(sp)
+		condition := v2 > v
+		n := int32(0)
+		if condition {
+			n = 1
+		}
+		condition2 := v2 < v
+		n2 := int32(0)
+		if condition2 {
+			n2 = 1
+		}
+		v3 := n - n2
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 694: // fast_iaload_ireturn
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 695: // fast_iputfield_return
+		v := *(*int32)(sp)
+		v2 := int32(v)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		if v3 == heap.Null {
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
+		*p = v2
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 696: // fast_iconst_invokestatic/13
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 			sp = unsafe.Add(sp, -8)
 			bcp = unsafe.Add(bcp, 4)
 			goto enter
 		}
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
 			bcp = unsafe.Add(bcp, 4)
@@ -6616,7 +8881,3339 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 606: // fast_aload_invokestatic/23
+	case 697: // fast_aload_checkcast_invokedirect/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done42
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done43
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done43:
+				result = result2 != 0
+			}
+		done42:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 4)
+				goto Leave
+			}
+		}
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 698: // fast_iload_iconst_if_icmpge/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		taken := v >= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 699: // fast_aload_checkcast_agetfield_areturn/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done44
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done45
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done45:
+				result = result2 != 0
+			}
+		done44:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 4)
+				goto Leave
+			}
+		}
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 700: // fast_iconst_lshr/2
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 63
+		v2 := *(*int64)(sp)
+		v3 := v2 >> distance
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 701: // fast_aload_zgetfield_ifne/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		taken := v3 != 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 702: // fast_aload_igetfield_if_icmplt/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		v4 := *(*int32)(sp)
+		taken := v4 < v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 703: // fast_iastore_iinc_goto/33
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
+		index := uint32(v2)
+		if v3 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v3)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		*(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset)) = v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 24)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 24)
+		goto dispatch
+	case 704: // fast_aload_dup_lgetfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := uint64(v)
+		v3 := heap.Ref(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v4 := *p
+		v5 := int64(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v5)
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 705: // fast_lload_lload/11
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 706: // fast_aload_igetfield_iconst/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 707: // fast_aload_iconst_invokedirect/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 708: // fast_aload_aload_lload/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v3)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 709: // fast_aload_iload_iinc/213
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 710: // fast_i2l_invokedirect/3
+		v := *(*int32)(sp)
+		v2 := int64(v)
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 711: // fast_iconst_iushr/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 31
+		v2 := *(*int32)(sp)
+		v3 := int32(uint32(v2) >> distance)
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 712: // fast_aload_agetstatic/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 713: // fast_iload_i2b_bastore/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int8(v))
+		v3 := v2
+		v4 := *(*int32)(sp)
+		v5 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v4)
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v5)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset))))).Element == env.BooleanClass {
+			v3 &= 1
+		}
+		*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)) = int8(v3)
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 714: // fast_aload_agetstatic_aputfield/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := heap.Ref(v3)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))
+		p2 := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		p3 := (*heap.Ref)(unsafe.Pointer(p2))
+		object := heap.Ref(v4)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p3), uint32(object))
+		} else {
+			*p3 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 715: // fast_iload_ifle/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v <= 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 716: // fast_iload_invokevirtual/23
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 717: // fast_dup_astore_ifnonnull/2
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		v3 := *(*heap.Ref)(sp)
+		taken := v3 != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 718: // fast_aload_iload/21
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 719: // fast_aload_ifnonnull/2
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 720: // fast_aload_astore/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 721: // fast_agetstatic_if_acmpne
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := heap.Ref(v)
+		v3 := *(*heap.Ref)(sp)
+		taken := v3 != v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 722: // fast_agetstatic_aload_iload/11
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := heap.Ref(v)
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 723: // fast_iload_iflt_aload_iload/212
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v < 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 724: // fast_lshl_lor
+		v := *(*int32)(sp)
+		distance := v & 63
+		v2 := *(*int64)(unsafe.Add(sp, 8))
+		v3 := v2 << distance
+		v4 := *(*int64)(unsafe.Add(sp, 24))
+		v5 := v4 | v3
+		*(*uint64)(unsafe.Add(sp, 24)) = uint64(v5)
+		sp = unsafe.Add(sp, 24)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 725: // fast_istore_iload_iconst/223
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
+		*(*uint64)(sp) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 726: // fast_iload_aload_igetfield_if_icmpge/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		taken := v >= v4
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 727: // fast_aload_aload_aload_invokedirect/1113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v3)
+		sp = unsafe.Add(sp, -24)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 728: // fast_iload_iadd_ireturn/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 729: // fast_iload_invokedirect/23
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 730: // fast_lload_ladd/1
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(sp)
+		v3 := v2 + v
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 731: // fast_iload_iand/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 & v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 732: // fast_aload_agetfield_iload_iconst/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v5 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 733: // fast_ishl_aload_iload/11
+		v := *(*int32)(sp)
+		distance := v & 31
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 << distance
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v3))
+		*(*uint64)(sp) = uint64(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 734: // fast_iconst_iand/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 & v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 735: // fast_aload_aastore/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v3)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 4)
+			goto Leave
+		}
+		if v != heap.Null {
+			component := (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset))))).Element
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			checkOffset := (*meta.ClassBlock)(unsafe.Add(base, int(component))).CheckOffset
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == component
+					goto done46
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(component)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == component {
+							result2 = uint32(entry >> 32)
+							goto done47
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(component), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done47:
+				result = result2 != 0
+			}
+		done46:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgArrayStore
+				bcp = unsafe.Add(bcp, 4)
+				goto Leave
+			}
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p), uint32(v))
+		} else {
+			*p = v
+		}
+		offset := heap.DataOffset + int(index)*heap.RefSize
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+offset)>>heap.CardShift)) = heap.Dirty
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 736: // fast_iload_aload_arraylength_if_icmpge/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		v3 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)))
+		taken := v >= v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 737: // fast_aload_igetfield_invokestatic/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 738: // fast_baload_iconst_iand_igetstatic/3
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		v5 := v3 & v4
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 20), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4)))))
+		v6 := *p
+		v7 := int32(v6)
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v5))
+		*(*uint64)(sp) = uint64(uint32(v7))
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 739: // fast_iload_i2l/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 740: // fast_istore_iload_iflt/22
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v2 < 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 741: // fast_aload_aload_iconst/111
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 742: // fast_new_dup_iload_invokedirect/13
+		size := uint64(*(*uint32)(unsafe.Add(bcp, 8)))
+		object := t.TLAB.Top
+		if size > uint64(t.TLAB.End-object) {
+			t.Message = thread.MsgExecute
+			goto Leave
+		}
+		t.TLAB.Top = object + heap.Ref(size)
+		*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)) = *(*heap.Addr)(unsafe.Add(bcp, 4))
+		v := uint64(object)
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(object)
+		*(*uint64)(unsafe.Add(sp, -16)) = v
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -24)
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 743: // fast_iload_aload_igetfield/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 744: // fast_pop_aload_areturn/1
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 745: // fast_iload_iload_iconst_isub/111
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		v4 := v2 - v3
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 746: // fast_iload_iconst_idiv/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		if v2 == 0 {
+			t.Message = thread.MsgDivideByZero
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		v3 := v / v2
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 747: // fast_lstore_lload_lload/212
+		v := *(*int64)(sp)
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*uint64)(sp) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 748: // fast_aload_iload_invokeinterface/115
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		var result uint32
+		{
+			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done48
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					bcp = unsafe.Add(bcp, 8)
+					goto Leave
+				}
+			}
+		}
+	done48:
+		method := heap.Addr(result)
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 749: // fast_lstore_lload_lldc/22
+		v := *(*int64)(sp)
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v3 := *(*int64)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		*(*uint64)(sp) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 750: // fast_baload_if_icmpeq
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		v4 := *(*int32)(unsafe.Add(sp, 16))
+		taken := v4 == v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 24)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 24)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 24)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 751: // fast_iconst_imul/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := int32(v2 * v)
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 752: // fast_iaload_istore_iload/22
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 753: // fast_aload_iconst/21
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 754: // fast_ixor_ireturn
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 ^ v
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 755: // fast_astore_aload_agetfield/11
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := heap.Ref(v3)
+		*(*uint64)(sp) = uint64(v4)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 756: // fast_aload_aload_invokevirtual/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 757: // fast_astore_agetstatic/2
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 8), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 758: // fast_iconst_ishl/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 31
+		v2 := *(*int32)(sp)
+		v3 := v2 << distance
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 759: // fast_lload_l2i/1
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := int32(v)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 760: // fast_iload_if_icmpne_aload_agetfield/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		taken := v2 != v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 24)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 24), 4)))))
+		v4 := *p
+		v5 := heap.Ref(v4)
+		*(*uint64)(sp) = uint64(v5)
+		bcp = unsafe.Add(bcp, 36)
+		goto dispatch
+	case 761: // fast_istore_iconst_istore/212
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 762: // fast_dup_astore_ifnull/2
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		v3 := *(*heap.Ref)(sp)
+		taken := v3 == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 763: // fast_iload_iand/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 & v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 765: // fast_iload_iconst_ishl/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		distance := v2 & 31
+		v3 := v << distance
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 766: // fast_lconst_1_land
+		v := int64(1)
+		v2 := *(*int64)(sp)
+		v3 := v2 & v
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 767: // fast_iload_iflt_iload_iload/111
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v < 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 768: // fast_aload_aload_iload_invokedirect/1113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -24)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 769: // fast_aload_lgetfield_lreturn/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int64(v2)
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		goto dispatch
+	case 770: // fast_aload_agetfield_aload_invokedirect/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 771: // fast_baload_iload_i2b_if_icmpne/1
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v5 := int32(int8(v4))
+		taken := v3 != v5
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 772: // fast_lload_lmul/2
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int64)(sp)
+		v3 := int64(v2 * v)
+		*(*uint64)(sp) = uint64(v3)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 773: // fast_iload_ildc_iand/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		v3 := v & v2
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 774: // fast_aload_aload_agetfield_aputfield/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := heap.Ref(v3)
+		v5 := heap.Ref(v4)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4)))
+		p2 := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		p3 := (*heap.Ref)(unsafe.Pointer(p2))
+		object := heap.Ref(v5)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p3), uint32(object))
+		} else {
+			*p3 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 775: // fast_aload_agetstatic_if_acmpne/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		taken := v != v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 776: // fast_iload_iflt_aload_iload/111
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v < 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 777: // fast_iload_iconst_if_icmpeq/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		taken := v == v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 778: // fast_iload_iconst_if_icmpne/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		taken := v != v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 779: // fast_iinc_iinc_goto/333
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 24), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 24), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				goto outOfBudget
+			}
+		}
+		goto dispatch
+	case 780: // fast_aload_igetfield_iload_isub/12
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v5 := v3 - v4
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 781: // fast_aload_agetfield_aload_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 782: // fast_isub_istore_iload/11
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 - v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 783: // fast_iload_iconst/13
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 784: // fast_iload_iaload/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		index := uint32(v)
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 785: // fast_aload_agetfield_iload_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := heap.Ref(v2)
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 786: // fast_aload_aload_checkcast_invokedirect/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done49
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done50
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+							sp = unsafe.Add(sp, -16)
+							bcp = unsafe.Add(bcp, 8)
+							goto Leave
+						}
+					}
+				}
+			done50:
+				result = result2 != 0
+			}
+		done49:
+			if !result {
+				t.A = uint32(v2)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 8)
+				goto Leave
+			}
+		}
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 787: // fast_new_dup_invokedirect/3
+		size := uint64(*(*uint32)(unsafe.Add(bcp, 8)))
+		object := t.TLAB.Top
+		if size > uint64(t.TLAB.End-object) {
+			t.Message = thread.MsgExecute
+			goto Leave
+		}
+		t.TLAB.Top = object + heap.Ref(size)
+		*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)) = *(*heap.Addr)(unsafe.Add(bcp, 4))
+		v := uint64(object)
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(object)
+		*(*uint64)(unsafe.Add(sp, -16)) = v
+		sp = unsafe.Add(sp, -16)
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 788: // fast_aload_aload_invokedirect/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 789: // fast_aload_iload_iinc/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 790: // fast_iload_aload_igetfield_if_icmplt/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		taken := v < v4
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 791: // fast_bastore_iinc_goto/33
+		v := *(*int32)(sp)
+		v2 := v
+		v3 := *(*int32)(unsafe.Add(sp, 8))
+		v4 := *(*heap.Ref)(unsafe.Add(sp, 16))
+		index := uint32(v3)
+		if v4 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v4)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), heap.ClassOffset))))).Element == env.BooleanClass {
+			v2 &= 1
+		}
+		*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)) = int8(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 24)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 24)
+		goto dispatch
+	case 792: // fast_ishr_istore_iload/11
+		v := *(*int32)(sp)
+		distance := v & 31
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 >> distance
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 793: // fast_aload_arraylength_istore/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 794: // fast_aconst_null_astore/1
+		v := heap.Ref(heap.Null)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 795: // fast_lload_iload/11
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -24)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 796: // fast_checkcast_invokedirect/3
+		v := *(*heap.Ref)(sp)
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(bcp, 4))
+			checkOffset := *(*uint32)(unsafe.Add(bcp, 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done51
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done52
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							goto Leave
+						}
+					}
+				}
+			done52:
+				result = result2 != 0
+			}
+		done51:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				goto Leave
+			}
+		}
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 797: // fast_agetstatic_aload_lgetstatic/1
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
+		v := *p
+		v2 := heap.Ref(v)
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		p2 := (*int64)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 16), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v4 := *p2
+		v5 := int64(v4)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v5)
+		sp = unsafe.Add(sp, -32)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 798: // fast_iinc_iload_iload_if_icmpgt/322
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		taken := v > v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 28), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 28), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 40)
+		goto dispatch
+	case 799: // fast_istore_iload_ildc_iand/112
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		v4 := v2 & v3
+		*(*uint64)(sp) = uint64(uint32(v4))
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 800: // fast_aload_aload_aload_invokeinterface/1115
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v3)
+		sp = unsafe.Add(sp, -24)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		var result uint32
+		{
+			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done53
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					bcp = unsafe.Add(bcp, 12)
+					goto Leave
+				}
+			}
+		}
+	done53:
+		method := heap.Addr(result)
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 801: // fast_istore_iload_ifge/22
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v2 >= 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 802: // fast_aputfield_return
+		v := *(*heap.Ref)(sp)
+		v2 := heap.Ref(v)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		if v3 == heap.Null {
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
+		p2 := (*heap.Ref)(unsafe.Pointer(p))
+		object := heap.Ref(v2)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p2), uint32(object))
+		} else {
+			*p2 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 803: // fast_astore_aload_ifnonnull/22
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		taken := v2 != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 804: // fast_irem_ifne
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		if v == 0 {
+			t.Message = thread.MsgDivideByZero
+			goto Leave
+		}
+		v3 := v2 % v
+		taken := v3 != 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 805: // fast_dup_astore_aload_if_acmpeq/21
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(sp)
+		taken := v4 == v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 806: // fast_lload_invokestatic/13
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+			sp = unsafe.Add(sp, -16)
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
+		sp = unsafe.Add(sp, -16)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 807: // fast_iload_if_icmpeq_goto/23
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		taken := v2 == v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		distance2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 20), distance2)
+		if distance2 <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 8)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 8)
+		goto dispatch
+	case 808: // fast_istore_aload_iload/222
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 809: // fast_aload_checkcast_invokestatic/13
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done54
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done55
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+							sp = unsafe.Add(sp, -8)
+							bcp = unsafe.Add(bcp, 4)
+							goto Leave
+						}
+					}
+				}
+			done55:
+				result = result2 != 0
+			}
+		done54:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				bcp = unsafe.Add(bcp, 4)
+				goto Leave
+			}
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		sp = unsafe.Add(sp, -8)
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 810: // fast_iload_invokevirtual/13
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 811: // fast_dup_astore_agetfield_astore/11
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		v3 := *(*heap.Ref)(sp)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
+		v4 := *p
+		v5 := heap.Ref(v4)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280)) = uint64(v5)
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 812: // fast_aload_igetfield_volatile/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		p2 := unsafe.Pointer(p)
+		v2 := int32(uint64(atomic.LoadUint32((*uint32)(p2))))
+		v3 := int32(v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 813: // fast_iconst_iadd_dup_x1_iputfield/1
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		v4 := uint64(uint32(v3))
+		v5 := *(*uint64)(unsafe.Add(sp, 8))
+		v6 := int32(v4)
+		v7 := int32(v6)
+		v8 := heap.Ref(v5)
+		if v8 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v8)<<heap.RefShift), offset))
+		*p = v7
+		*(*uint64)(unsafe.Add(sp, 8)) = v4
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 814: // fast_aaload_areturn
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 815: // fast_iload_iconst_if_icmpne/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		taken := v != v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 816: // fast_aload_iconst_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 817: // fast_lload_lconst_0_lcmp/1
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := int64(0)
+		condition := v > v2
+		n := int32(0)
+		if condition {
+			n = 1
+		}
+		condition2 := v < v2
+		n2 := int32(0)
+		if condition2 {
+			n2 = 1
+		}
+		v3 := n - n2
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 818: // fast_iload_i2b_bastore_goto/23
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int8(v))
+		v3 := v2
+		v4 := *(*int32)(sp)
+		v5 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v4)
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v5)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 12)
+			goto Leave
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset))))).Element == env.BooleanClass {
+			v3 &= 1
+		}
+		*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)) = int8(v3)
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 16)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 16)
+		goto dispatch
+	case 819: // fast_i2l_igetstatic_lshl_igetstatic
+		v := *(*int32)(sp)
+		v2 := int64(v)
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		distance := v4 & 63
+		v5 := v2 << distance
+		p2 := (*int32)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 20), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4)))))
+		v6 := *p2
+		v7 := int32(v6)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v5)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v7))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 820: // fast_iload_isub_ifle/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := v2 - v
+		taken := v3 <= 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 821: // fast_pop_goto/3
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 8)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 8)
+		goto dispatch
+	case 822: // fast_lputfield_return
+		v := *(*int64)(sp)
+		v2 := int64(v)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
+		if v3 == heap.Null {
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
+		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
+		*p = v2
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 823: // fast_dup_x1_aputfield
+		v := *(*uint64)(sp)
+		v2 := *(*uint64)(unsafe.Add(sp, 8))
+		v3 := heap.Ref(v)
+		v4 := heap.Ref(v3)
+		v5 := heap.Ref(v2)
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), offset))
+		p2 := (*heap.Ref)(unsafe.Pointer(p))
+		object := heap.Ref(v4)
+		if weakOrder {
+			atomic.StoreUint32((*uint32)(p2), uint32(object))
+		} else {
+			*p2 = object
+		}
+		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v5)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
+		*(*uint64)(unsafe.Add(sp, 8)) = v
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 824: // fast_ifeq_aload_agetfield_agetfield/1
+		v := *(*int32)(sp)
+		taken := v == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
+		v3 := *p
+		v4 := heap.Ref(v3)
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 28)
+			goto nullPointer
+		}
+		p2 := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 28), 4)))))
+		v5 := *p2
+		v6 := heap.Ref(v5)
+		*(*uint64)(sp) = uint64(v6)
+		bcp = unsafe.Add(bcp, 40)
+		goto dispatch
+	case 825: // fast_iload_iconst_if_icmple/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		taken := v <= v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 826: // fast_iload_istore/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 827: // fast_iconst_if_icmpne/2
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		taken := v2 != v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 828: // fast_iload_iconst_if_icmpne/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
+		taken := v != v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 829: // fast_aload_if_acmpne/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		taken := v2 != v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 830: // fast_aload_ifnull_aload_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v == heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 20), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 831: // fast_dup_igetfield
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		if v2 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v3 := *p
+		v4 := int32(v3)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 832: // fast_iaload_istore/1
+		v := *(*int32)(sp)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v)
+		if v2 == heap.Null {
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v2)
+			t.Message = thread.MsgIndex
+			goto Leave
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 833: // fast_aload_if_acmpeq/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(sp)
+		taken := v2 == v
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 834: // fast_iload_i2b_bastore/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(int8(v))
+		v3 := v2
+		v4 := *(*int32)(sp)
+		v5 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v4)
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v5)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), heap.ClassOffset))))).Element == env.BooleanClass {
+			v3 &= 1
+		}
+		*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)) = int8(v3)
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 835: // fast_iload_ildc_if_icmplt/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		taken := v < v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 836: // fast_iload_ineg/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := -v
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 837: // fast_aload_aload_invokeinterface/115
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset))
+		key := heap.Addr(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		var result uint32
+		{
+			block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+			probe := uint32(key)
+			for ; ; probe += meta.LookupEntrySize {
+				mask := acquire(&block.LookupMask)
+				table := acquire((*uint32)(&block.Lookup))
+				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+				if heap.Addr(entry) == key {
+					result = uint32(entry >> 32)
+					goto done56
+				}
+				if entry == 0 {
+					t.A, t.B = uint32(key), uint32(class)
+					t.Message = thread.MsgSelect
+					bcp = unsafe.Add(bcp, 8)
+					goto Leave
+				}
+			}
+		}
+	done56:
+		method := heap.Addr(result)
+		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 8)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block2.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 8)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 838: // fast_dup_iconst/1
+		v := *(*uint64)(sp)
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		*(*uint64)(unsafe.Add(sp, -8)) = v
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 839: // fast_iload_iastore/1
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v3)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 4)
+			goto Leave
+		}
+		*(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset)) = v
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 8)
+		goto dispatch
+	case 840: // fast_aload_iload_iconst_isub/121
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2))))
+		v4 := v2 - v3
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 841: // fast_iload_ildc/12
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 842: // fast_aload_zgetfield_zreturn/1
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
+		v2 := *p
+		v3 := int32(v2)
+		result := v3 & 1
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 843: // fast_aload_iload_invokevirtual/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 844: // fast_aload_aload_if_acmpeq/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		taken := v == v2
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 845: // fast_dup_astore_ifnonnull/1
+		v := *(*uint64)(sp)
+		v2 := heap.Ref(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		v3 := *(*heap.Ref)(sp)
+		taken := v3 != heap.Null
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 846: // fast_istore_iinc_goto/233
+		v := *(*int32)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+		if distance <= 0 {
+			t.Budget--
+			if t.Budget < 0 {
+				sp = unsafe.Add(sp, 8)
+				goto outOfBudget
+			}
+		}
+		sp = unsafe.Add(sp, 8)
+		goto dispatch
+	case 847: // fast_iconst_isub/2
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 - v
+		*(*uint64)(sp) = uint64(uint32(v3))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 848: // fast_aload_iload_invokestatic/123
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+			sp = unsafe.Add(sp, -16)
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
+		sp = unsafe.Add(sp, -16)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 849: // fast_lload_iconst_lushr/12
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
+		distance := v2 & 63
+		v3 := int64(uint64(v) >> distance)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 850: // fast_dup_x1_iputfield
+		v := *(*uint64)(sp)
+		v2 := *(*uint64)(unsafe.Add(sp, 8))
+		v3 := int32(v)
+		v4 := int32(v3)
+		v5 := heap.Ref(v2)
+		if v5 == heap.Null {
+			bcp = unsafe.Add(bcp, 4)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v5)<<heap.RefShift), offset))
+		*p = v4
+		*(*uint64)(unsafe.Add(sp, 8)) = v
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 851: // fast_iputfield_aload_areturn/1
+		v := *(*int32)(sp)
+		v2 := int32(v)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		if v3 == heap.Null {
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
+		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
+		*p = v2
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v4)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 852: // fast_iload_iflt/2
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		taken := v < 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 853: // fast_dup_istore_ifle/2
+		v := *(*uint64)(sp)
+		v2 := int32(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		v3 := *(*int32)(sp)
+		taken := v3 <= 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 24)
+		goto dispatch
+	case 854: // fast_aload_invokestatic/23
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
@@ -6645,1224 +12242,7 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 607: // fast_aload_checkcast/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v != heap.Null {
-			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
-			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
-			var result bool
-			{
-				if checkOffset != 0 {
-					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
-					goto done22
-				}
-				var result2 uint32
-				{
-					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
-					probe := uint32(target)
-					for ; ; probe += meta.LookupEntrySize {
-						mask := acquire(&block.LookupMask)
-						table := acquire((*uint32)(&block.Lookup))
-						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
-						if heap.Addr(entry) == target {
-							result2 = uint32(entry >> 32)
-							goto done23
-						}
-						if entry == 0 {
-							t.A, t.B = uint32(target), uint32(class)
-							t.Message = thread.MsgSubtype
-							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-							sp = unsafe.Add(sp, -8)
-							bcp = unsafe.Add(bcp, 4)
-							goto Leave
-						}
-					}
-				}
-			done23:
-				result = result2 != 0
-			}
-		done22:
-			if !result {
-				t.A = uint32(v)
-				t.Message = thread.MsgClassCast
-				bcp = unsafe.Add(bcp, 4)
-				goto Leave
-			}
-		}
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 608: // fast_aload_checkcast/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v != heap.Null {
-			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
-			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
-			checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
-			var result bool
-			{
-				if checkOffset != 0 {
-					result = *(*heap.Addr)(unsafe.Add(base, int(class)+int(checkOffset))) == target
-					goto done24
-				}
-				var result2 uint32
-				{
-					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
-					probe := uint32(target)
-					for ; ; probe += meta.LookupEntrySize {
-						mask := acquire(&block.LookupMask)
-						table := acquire((*uint32)(&block.Lookup))
-						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
-						if heap.Addr(entry) == target {
-							result2 = uint32(entry >> 32)
-							goto done25
-						}
-						if entry == 0 {
-							t.A, t.B = uint32(target), uint32(class)
-							t.Message = thread.MsgSubtype
-							*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-							sp = unsafe.Add(sp, -8)
-							bcp = unsafe.Add(bcp, 8)
-							goto Leave
-						}
-					}
-				}
-			done25:
-				result = result2 != 0
-			}
-		done24:
-			if !result {
-				t.A = uint32(v)
-				t.Message = thread.MsgClassCast
-				bcp = unsafe.Add(bcp, 8)
-				goto Leave
-			}
-		}
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 609: // fast_aload_iload_iaload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 610: // fast_aload_iload_iaload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 611: // fast_aload_iload_iaload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 612: // fast_aload_iload_iaload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 16)
-			goto Leave
-		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 613: // fast_aload_iload_baload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 614: // fast_aload_iload_baload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 615: // fast_aload_iload_baload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 616: // fast_aload_iload_baload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 16)
-			goto Leave
-		}
-		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 617: // fast_aload_iload_aaload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 618: // fast_aload_iload_aaload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 619: // fast_aload_iload_aaload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 620: // fast_aload_iload_aaload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 16)
-			goto Leave
-		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 621: // fast_aload_iload_daload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 8)
-			goto Leave
-		}
-		v3 := *(*float64)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*8), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 622: // fast_aload_iload_daload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := *(*float64)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*8), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 623: // fast_aload_iload_daload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 12)
-			goto Leave
-		}
-		v3 := *(*float64)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*8), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 624: // fast_aload_iload_daload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		index := uint32(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)) {
-			t.A, t.B = index, uint32(v)
-			t.Message = thread.MsgIndex
-			bcp = unsafe.Add(bcp, 16)
-			goto Leave
-		}
-		v3 := *(*float64)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*8), heap.DataOffset))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v3)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 625: // fast_aload_aload_igetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v3 := *p
-		v4 := int32(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 626: // fast_aload_aload_igetfield/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
-		v3 := *p
-		v4 := int32(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 627: // fast_aload_aload_igetfield/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
-		v3 := *p
-		v4 := int32(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 628: // fast_aload_aload_igetfield/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
-		v3 := *p
-		v4 := int32(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 629: // fast_aload_aload_agetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v3 := *p
-		v4 := heap.Ref(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 630: // fast_aload_aload_agetfield/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
-		v3 := *p
-		v4 := heap.Ref(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 631: // fast_aload_aload_agetfield/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
-		v3 := *p
-		v4 := heap.Ref(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 632: // fast_aload_aload_agetfield/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		if v2 == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
-		v3 := *p
-		v4 := heap.Ref(v3)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 633: // fast_aload_aload_aputfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := heap.Ref(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
-		p2 := (*heap.Ref)(unsafe.Pointer(p))
-		object := heap.Ref(v3)
-		if weakOrder {
-			atomic.StoreUint32((*uint32)(p2), uint32(object))
-		} else {
-			*p2 = object
-		}
-		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 634: // fast_aload_aload_aputfield/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := heap.Ref(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
-		p2 := (*heap.Ref)(unsafe.Pointer(p))
-		object := heap.Ref(v3)
-		if weakOrder {
-			atomic.StoreUint32((*uint32)(p2), uint32(object))
-		} else {
-			*p2 = object
-		}
-		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 635: // fast_aload_aload_aputfield/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v3 := heap.Ref(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 12)
-			goto nullPointer
-		}
-		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
-		p2 := (*heap.Ref)(unsafe.Pointer(p))
-		object := heap.Ref(v3)
-		if weakOrder {
-			atomic.StoreUint32((*uint32)(p2), uint32(object))
-		} else {
-			*p2 = object
-		}
-		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 636: // fast_aload_aload_aputfield/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v3 := heap.Ref(v2)
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 16)
-			goto nullPointer
-		}
-		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
-		p2 := (*heap.Ref)(unsafe.Pointer(p))
-		object := heap.Ref(v3)
-		if weakOrder {
-			atomic.StoreUint32((*uint32)(p2), uint32(object))
-		} else {
-			*p2 = object
-		}
-		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 637: // fast_aload_igetfield_ireturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
-		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
-		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
-		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
-		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		goto dispatch
-	case 638: // fast_aload_igetfield_ireturn/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := int32(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
-		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
-		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
-		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
-		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, -8)
-		goto dispatch
-	case 639: // fast_aload_agetfield_areturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
-		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
-		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
-		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
-		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		goto dispatch
-	case 640: // fast_aload_agetfield_areturn/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
-		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
-		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
-		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
-		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		sp = unsafe.Add(sp, -8)
-		goto dispatch
-	case 641: // fast_aload_agetfield_iload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 642: // fast_aload_agetfield_iload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 643: // fast_aload_agetfield_iload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 644: // fast_aload_agetfield_iload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 645: // fast_aload_agetfield_aload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 646: // fast_aload_agetfield_aload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 647: // fast_aload_agetfield_aload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 648: // fast_aload_agetfield_aload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
-		sp = unsafe.Add(sp, -16)
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 649: // fast_aload_agetfield_astore/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
-		bcp = unsafe.Add(bcp, 20)
-		goto dispatch
-	case 650: // fast_aload_agetfield_astore/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 4)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 651: // fast_aload_agetfield_astore/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
-		bcp = unsafe.Add(bcp, 24)
-		goto dispatch
-	case 652: // fast_aload_agetfield_astore/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		if v == heap.Null {
-			bcp = unsafe.Add(bcp, 8)
-			goto nullPointer
-		}
-		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
-		v2 := *p
-		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
-		bcp = unsafe.Add(bcp, 28)
-		goto dispatch
-	case 653: // fast_astore_aload/11
-		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 654: // fast_astore_aload/12
-		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 655: // fast_astore_aload/21
-		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 656: // fast_astore_aload/22
-		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 657: // fast_istore_iload/11
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(uint32(v2))
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 658: // fast_istore_iload/12
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(uint32(v2))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 659: // fast_istore_iload/21
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(uint32(v2))
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 660: // fast_istore_iload/22
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(uint32(v2))
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 661: // fast_istore_aload/11
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 662: // fast_istore_aload/12
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 663: // fast_istore_aload/21
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 664: // fast_istore_aload/22
-		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(sp) = uint64(v2)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 665: // fast_dload_dload/11
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = math.Float64bits(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 666: // fast_dload_dload/12
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = math.Float64bits(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 667: // fast_dload_dload/21
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = math.Float64bits(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 668: // fast_dload_dload/22
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = math.Float64bits(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 669: // fast_dload_dmul/1
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(sp)
-		v3 := float64(v2 * v)
-		*(*uint64)(sp) = math.Float64bits(v3)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 670: // fast_dload_dmul/2
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(sp)
-		v3 := float64(v2 * v)
-		*(*uint64)(sp) = math.Float64bits(v3)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 671: // fast_lload_lload/11
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 672: // fast_lload_lload/12
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 673: // fast_lload_lload/21
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 674: // fast_lload_lload/22
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
-		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
-		sp = unsafe.Add(sp, -32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 675: // fast_iadd_istore/1
-		v := *(*int32)(sp)
-		v2 := *(*int32)(unsafe.Add(sp, 8))
-		v3 := v2 + v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, 16)
-		bcp = unsafe.Add(bcp, 8)
-		goto dispatch
-	case 676: // fast_iadd_istore/2
-		v := *(*int32)(sp)
-		v2 := *(*int32)(unsafe.Add(sp, 8))
-		v3 := v2 + v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
-		sp = unsafe.Add(sp, 16)
-		bcp = unsafe.Add(bcp, 12)
-		goto dispatch
-	case 677: // fast_iinc_goto/33
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
-		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
-		bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
-		if distance <= 0 {
-			t.Budget--
-			if t.Budget < 0 {
-				goto outOfBudget
-			}
-		}
-		goto dispatch
-	case 678: // fast_lcmp_ifeq
-		v := *(*int64)(sp)
-		v2 := *(*int64)(unsafe.Add(sp, 16))
-		condition := v2 > v
-		n := int32(0)
-		if condition {
-			n = 1
-		}
-		condition2 := v2 < v
-		n2 := int32(0)
-		if condition2 {
-			n2 = 1
-		}
-		v3 := n - n2
-		taken := v3 == 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 32)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 32)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 679: // fast_lcmp_ifne
-		v := *(*int64)(sp)
-		v2 := *(*int64)(unsafe.Add(sp, 16))
-		condition := v2 > v
-		n := int32(0)
-		if condition {
-			n = 1
-		}
-		condition2 := v2 < v
-		n2 := int32(0)
-		if condition2 {
-			n2 = 1
-		}
-		v3 := n - n2
-		taken := v3 != 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 32)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 32)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 680: // fast_lcmp_iflt
-		v := *(*int64)(sp)
-		v2 := *(*int64)(unsafe.Add(sp, 16))
-		condition := v2 > v
-		n := int32(0)
-		if condition {
-			n = 1
-		}
-		condition2 := v2 < v
-		n2 := int32(0)
-		if condition2 {
-			n2 = 1
-		}
-		v3 := n - n2
-		taken := v3 < 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 32)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 32)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 681: // fast_lcmp_ifge
-		v := *(*int64)(sp)
-		v2 := *(*int64)(unsafe.Add(sp, 16))
-		condition := v2 > v
-		n := int32(0)
-		if condition {
-			n = 1
-		}
-		condition2 := v2 < v
-		n2 := int32(0)
-		if condition2 {
-			n2 = 1
-		}
-		v3 := n - n2
-		taken := v3 >= 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 32)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 32)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 682: // fast_lcmp_ifgt
-		v := *(*int64)(sp)
-		v2 := *(*int64)(unsafe.Add(sp, 16))
-		condition := v2 > v
-		n := int32(0)
-		if condition {
-			n = 1
-		}
-		condition2 := v2 < v
-		n2 := int32(0)
-		if condition2 {
-			n2 = 1
-		}
-		v3 := n - n2
-		taken := v3 > 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 32)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 32)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 683: // fast_lcmp_ifle
-		v := *(*int64)(sp)
-		v2 := *(*int64)(unsafe.Add(sp, 16))
-		condition := v2 > v
-		n := int32(0)
-		if condition {
-			n = 1
-		}
-		condition2 := v2 < v
-		n2 := int32(0)
-		if condition2 {
-			n2 = 1
-		}
-		v3 := n - n2
-		taken := v3 <= 0
-		if taken {
-			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
-			bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
-			if distance <= 0 {
-				t.Budget--
-				if t.Budget < 0 {
-					sp = unsafe.Add(sp, 32)
-					goto outOfBudget
-				}
-			}
-			sp = unsafe.Add(sp, 32)
-			goto dispatch
-		}
-		sp = unsafe.Add(sp, 32)
-		bcp = unsafe.Add(bcp, 16)
-		goto dispatch
-	case 684: // fast_new_dup
+	case 855: // fast_new_dup_aload_invokedirect/13
 		size := uint64(*(*uint32)(unsafe.Add(bcp, 8)))
 		object := t.TLAB.Top
 		if size > uint64(t.TLAB.End-object) {
@@ -7872,10 +12252,393 @@ execute:
 		t.TLAB.Top = object + heap.Ref(size)
 		*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)) = *(*heap.Addr)(unsafe.Add(bcp, 4))
 		v := uint64(object)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(object)
 		*(*uint64)(unsafe.Add(sp, -16)) = v
-		sp = unsafe.Add(sp, -16)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v2)
+		sp = unsafe.Add(sp, -24)
+		object2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object2 == heap.Null {
+			bcp = unsafe.Add(bcp, 20)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 20)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 20)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 856: // fast_iadd_invokestatic/3
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 + v
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v3))
+			sp = unsafe.Add(sp, 8)
+			bcp = unsafe.Add(bcp, 4)
+			goto enter
+		}
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, 8)
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 4)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 857: // fast_if_icmplt_iload_iconst_if_icmpgt/22
+		v := *(*int32)(sp)
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		taken := v2 < v
+		if taken {
+			distance := *(*int32)(unsafe.Add(bcp, 4))
+			bcp = unsafe.Add(bcp, distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2))))
+		taken2 := v3 > v4
+		if taken2 {
+			distance2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 28), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 28), distance2)
+			if distance2 <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 16)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 16)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 16)
+		bcp = unsafe.Add(bcp, 40)
+		goto dispatch
+	case 858: // fast_iconst_iload_imul/22
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(v * v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 859: // fast_iconst_iadd_aaload_areturn/3
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(sp)
+		v3 := v2 + v
+		v4 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v3)
+		if v4 == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v4)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 16)
+			goto Leave
+		}
+		v5 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v5)
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 860: // fast_ishl_ior_i2c_creturn
+		v := *(*int32)(sp)
+		distance := v & 31
+		v2 := *(*int32)(unsafe.Add(sp, 8))
+		v3 := v2 << distance
+		v4 := *(*int32)(unsafe.Add(sp, 16))
+		v5 := v4 | v3
+		v6 := int32(uint16(v5))
+		result := int32(uint16(v6))
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
+		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 861: // fast_iconst_iushr_ixor/2
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		distance := v & 31
+		v2 := *(*int32)(sp)
+		v3 := int32(uint32(v2) >> distance)
+		v4 := *(*int32)(unsafe.Add(sp, 8))
+		v5 := v4 ^ v3
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 862: // fast_astore_aload_instanceof_ifeq/11
+		v := *(*heap.Ref)(sp)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
+		checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
+		var result int32
+		{
+			if v2 == heap.Null {
+				result = 0
+				goto done57
+			}
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.ClassOffset))
+			var result2 bool
+			{
+				if checkOffset != 0 {
+					result2 = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done58
+				}
+				var result3 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result3 = uint32(entry >> 32)
+							goto done59
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							*(*uint64)(sp) = uint64(v2)
+							bcp = unsafe.Add(bcp, 8)
+							goto Leave
+						}
+					}
+				}
+			done59:
+				result2 = result3 != 0
+			}
+		done58:
+			n := int32(0)
+			if result2 {
+				n = 1
+			}
+			result = n
+		}
+	done57:
+		taken := result == 0
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					sp = unsafe.Add(sp, 8)
+					goto outOfBudget
+				}
+			}
+			sp = unsafe.Add(sp, 8)
+			goto dispatch
+		}
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 32)
+		goto dispatch
+	case 863: // fast_iload_iload_i2b_if_icmpne/21
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(int8(v2))
+		taken := v != v3
+		if taken {
+			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+			bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
+			if distance <= 0 {
+				t.Budget--
+				if t.Budget < 0 {
+					goto outOfBudget
+				}
+			}
+			goto dispatch
+		}
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 864: // fast_iload_iastore_iload/22
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(sp)
+		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		index := uint32(v2)
+		if v3 == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		if index >= *(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset)) {
+			t.A, t.B = index, uint32(v3)
+			t.Message = thread.MsgIndex
+			bcp = unsafe.Add(bcp, 8)
+			goto Leave
+		}
+		*(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset)) = v
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 20)
+		goto dispatch
+	case 865: // fast_iload_iload_isub_invokedirect/213
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := v - v2
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 16)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 16), 4))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 16)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 16)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
+		goto dispatch
+	case 866: // fast_iload_ishl_iload_iload/222
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		distance := v & 31
+		v2 := *(*int32)(sp)
+		v3 := v2 << distance
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(sp) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v4))
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v5))
+		sp = unsafe.Add(sp, -16)
+		bcp = unsafe.Add(bcp, 28)
+		goto dispatch
+	case 867: // fast_iload_i2c_istore/11
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := int32(uint16(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 868: // fast_aload_iload_bputfield_return/11
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := int8(v2)
+		if v == heap.Null {
+			bcp = unsafe.Add(bcp, 8)
+			goto nullPointer
+		}
+		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
+		*p = v3
+		sp = unsafe.Add(locals, zerostack.SlotSize)
+		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
+		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
+		goto dispatch
+	case 869: // fast_iconst_iload_imul/21
+		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v3 := int32(v * v2)
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
+		sp = unsafe.Add(sp, -8)
+		bcp = unsafe.Add(bcp, 16)
+		goto dispatch
+	case 870: // fast_aload_aload_aconst_null_invokevirtual/113
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v3 := heap.Ref(heap.Null)
+		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
+		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
+		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v3)
+		sp = unsafe.Add(sp, -24)
+		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
+		if object == heap.Null {
+			bcp = unsafe.Add(bcp, 12)
+			goto nullPointer
+		}
+		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4))), int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)))))
+		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
+		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
+			callee = method
+			bcp = unsafe.Add(bcp, 12)
+			goto enter
+		}
+		if uintptr(sp)-uintptr(block.FrameSize) < uintptr(t.Limit) {
+			bcp = unsafe.Add(bcp, 12)
+			goto stackOverflow
+		}
+		*(*[48]byte)(unsafe.Add(sp, -48)) = [48]byte{}
+		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
+		sender := zerostack.InterpreterFrame(uintptr(fp))
+		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
+		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
+		t.Budget--
+		if t.Budget < 0 {
+			goto outOfBudget
+		}
 		goto dispatch
 	}
 	panic("a cell holds no form")
@@ -7914,6 +12677,7 @@ enter:
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {
+			bcp = base
 			t.Message = thread.MsgNative
 			goto Leave
 		}

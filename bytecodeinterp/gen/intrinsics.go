@@ -8,6 +8,7 @@ import (
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/zerostack"
 )
 
 func intrinsics() {
@@ -101,21 +102,29 @@ func compareAndSwap[T value](p unsafe.Pointer, expected, replacement T) bool {
 	return atomic.CompareAndSwapUint32((*uint32)(p), uint32(expected), uint32(replacement))
 }
 
-// arraycopy copies where no element needs a check of its type.
+// arraycopy is the one case that calls a function. No register may live across that, or Go would spill it in every case.
 func arraycopy() {
-	n, toIndex, to := uint32(pop[int32]()), uint32(pop[int32]()), popObject()
-	fromIndex, from := uint32(pop[int32]()), popObject()
-	class := classBlock(classOf(to))
-	if class.Element == 0 {
+	save()
+	copied := copyElements(peek[heap.Ref](4), uint32(peek[int32](3)), peek[heap.Ref](2), uint32(peek[int32](1)), uint32(peek[int32](0)))
+	restore()
+	if !copied {
 		fallBack()
 	}
-	if classOf(from) != classOf(to) {
-		if class.CheckOffset == 0 || *at[heap.Addr](base, int(classOf(from))+int(class.CheckOffset)) != classOf(to) {
-			fallBack()
-		}
+	sp = unsafe.Add(sp, 5*zerostack.SlotSize)
+}
+
+// copyElements copies where nothing is to be thrown, and no element needs a check of its type.
+func copyElements(from heap.Ref, fromIndex uint32, to heap.Ref, toIndex, n uint32) bool {
+	if from == heap.Null || to == heap.Null {
+		return false
+	}
+	source, target := classOf(from), classOf(to)
+	class := classBlock(target)
+	if class.Element == 0 || source != target && (class.CheckOffset == 0 || display(source, class.CheckOffset) != target) {
+		return false
 	}
 	if int(fromIndex)+int(n) > int(length(from)) || int(toIndex)+int(n) > int(length(to)) {
-		fallBack()
+		return false
 	}
 	shift := class.ElementShift & 3
 	start, size := heap.DataOffset+int(toIndex)<<shift, int(n)<<shift
@@ -125,10 +134,6 @@ func arraycopy() {
 		}
 		markCard(to, start+size-1)
 	}
-	// This is the one call that a case makes. No register lives across it, or Go would spill them in every case.
-	save()
 	copy(unsafe.Slice(field[byte](to, start), size), unsafe.Slice(field[byte](from, heap.DataOffset+int(fromIndex)<<shift), size))
-	restore()
-	bcp = unsafe.Add(bcp, 3*bytecode.CellSize)
-	dispatch()
+	return true
 }

@@ -97,8 +97,9 @@ func enter() {
 	for done := 0; done < int(block.ExtraSize); done += clearedSize {
 		clearLocals(done)
 	}
-	pushFrame(callee, block) // the Code of a native method is 0, as its frame's BCP has to be
+	pushFrame(callee, block)
 	if kind == meta.Native {
+		bcp = base // which makes the frame's BCP 0
 		send(thread.MsgNative)
 	}
 	frame().LockBase = t.LockDepth

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
@@ -68,9 +69,13 @@ func isInstance(object heap.Ref, target heap.Addr, checkOffset uint32) int32 {
 // isSubtype asks the class's display if the target has a place in displays, and its lookup table if not.
 func isSubtype(class, target heap.Addr, checkOffset uint32) bool {
 	if checkOffset != 0 {
-		return *at[heap.Addr](base, int(class)+int(checkOffset)) == target
+		return display(class, checkOffset) == target
 	}
 	return lookUp(class, target, thread.MsgSubtype) != 0
+}
+
+func display(class heap.Addr, offset uint32) heap.Addr {
+	return *at[heap.Addr](unsafe.Add(base, offset), int(class))
 }
 
 // lookUp is meta.ClassBlock.Find. Where the key is missing, it sends the message that has it added.

@@ -51,8 +51,9 @@ var Forms = sync.OnceValue(func() *FormTable {
 			}
 		}
 	}
-	for _, sequence := range fusedSequences() {
-		t.addFused(sequence, nil)
+	for _, steps := range fusedSequences() {
+		end := t.nodeOf(steps)
+		t.nodes[end].form = t.add(steps)
 	}
 	return t
 })
@@ -60,19 +61,6 @@ var Forms = sync.OnceValue(func() *FormTable {
 func (t *FormTable) add(steps []Step) Op {
 	t.steps = append(t.steps, steps)
 	return Op(len(t.steps) - 1)
-}
-
-// addFused adds the forms that start with the given steps and go on with the actions, each in its common lengths.
-func (t *FormTable) addFused(actions []Op, steps []Step) {
-	if len(actions) == 0 {
-		t.nodes[t.nodeOf(steps)].form = t.add(steps)
-		return
-	}
-	for i, length := range []byte(lengths(actions[0])) {
-		if i == 0 || length <= 3 {
-			t.addFused(actions[1:], append(steps[:len(steps):len(steps)], Step{actions[0], length}))
-		}
-	}
 }
 
 // nodeOf returns the node for a sequence, adding those that are missing on the way.
