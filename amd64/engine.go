@@ -118,5 +118,8 @@ func (e *Engine) Entry(m *meta.Method) uintptr {
 	return e.cache.address(e.stubs.entries[m.Kind])
 }
 
+// Stitches reports whether hot methods get code of their own.
+func (e *Engine) Stitches() bool { return e.stitching }
+
 // ReturnEntry returns the code at which any interpreted caller can go on.
 func (e *Engine) ReturnEntry() uintptr { return e.cache.address(e.stubs.returnEntry) }

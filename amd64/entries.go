@@ -36,10 +36,7 @@ func (g *interpreter) normalEntry(kind meta.EntryKind) {
 	g.start()
 	g.action = bytecode.Monitorenter
 
-	g.Mov(b32, rcx, metadata(rmethod, methodFrameSize))
-	g.Add(b64, rcx, threadLimit)
-	g.Cmp(b64, rsp, rcx)
-	g.J(asm.Below, g.stubs.send[thread.MsgStackOverflow])
+	g.checkStack()
 
 	// The arguments become the first locals where they lie. The other locals go under them, and start as zero.
 	g.Mov(b32, rcx, metadata(rmethod, methodExtraSize))
@@ -73,6 +70,13 @@ func (g *interpreter) normalEntry(kind meta.EntryKind) {
 	g.dispatch(vtos, 0)
 }
 
+func (g *interpreter) checkStack() {
+	g.Mov(b32, rcx, metadata(rmethod, methodFrameSize))
+	g.Add(b64, rcx, threadLimit)
+	g.Cmp(b64, rsp, rcx)
+	g.J(asm.Below, g.stubs.send[thread.MsgStackOverflow])
+}
+
 // fixedFrame pushes the words of the fixed frame that the call has not. Its bcp starts as 0.
 func (g *interpreter) fixedFrame() {
 	g.Push(rfp)
@@ -81,10 +85,14 @@ func (g *interpreter) fixedFrame() {
 	g.Push(rmethod) // room for the lock base
 }
 
-// nativeEntry is the entry of a method that is written in Go. Its locals are just its arguments.
+// nativeEntry is the entry of a method that is written in Go. Its locals are just its arguments,
+// unless it is an intrinsic: that has room for the others too, which the runtime clears if it comes to need them.
 func (g *interpreter) nativeEntry() {
-	g.Cmp(b64, rsp, threadLimit)
-	g.J(asm.Below, g.stubs.send[thread.MsgStackOverflow])
+	g.checkStack()
+	g.Mov(b32, rcx, metadata(rmethod, methodExtraSize))
+	g.Pop(rax)
+	g.Sub(b64, rsp, rcx)
+	g.Push(rax)
 	g.fixedFrame()
 	g.Mov(b32, threadMessage, asm.Imm(thread.MsgNative))
 	g.Mov(b64, threadSP, rsp)

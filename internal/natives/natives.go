@@ -1,6 +1,7 @@
 package natives
 
 import (
+	"jvm.example/jvm/internal/natives/intrinsics"
 	"jvm.example/jvm/internal/natives/invoke"
 	"jvm.example/jvm/internal/natives/lang"
 	"jvm.example/jvm/internal/natives/loading"
@@ -30,6 +31,7 @@ func All(config Config) []vm.Library {
 		invoke.New(),
 		zip.New(),
 		strictmath.New(),
+		intrinsics.New(),
 		management.New(management.Config{Arguments: config.Arguments, Processors: config.Processors}),
 	)
 }

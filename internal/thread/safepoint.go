@@ -21,6 +21,20 @@ func (t *Thread) Blocking(f func()) {
 	f()
 }
 
+// Computing is Blocking for an f that keeps the processor busy, and may fault.
+func (t *Thread) Computing(f func()) {
+	t.computing.Store(true)
+	t.BeginBlocking()
+	defer func() {
+		t.computing.Store(false)
+		t.EndBlocking()
+	}()
+	f()
+}
+
+// IsBusy reports whether the thread is running or computing. Any goroutine may call it.
+func (t *Thread) IsBusy() bool { return !t.blocking.Load() || t.computing.Load() }
+
 // BeginBlocking starts the state that Blocking describes.
 func (t *Thread) BeginBlocking() {
 	t.stopMeter()

@@ -26,6 +26,7 @@ type Thread struct {
 	index   int // in World.threads
 
 	blocking       atomic.Bool
+	computing      atomic.Bool // blocking, but at work
 	holdsSafepoint bool
 	hasRun         bool // since the last collection
 

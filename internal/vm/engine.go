@@ -37,6 +37,8 @@ type Code interface {
 	Entry(m *meta.Method) uintptr
 	// ReturnEntry returns the code at which any interpreted caller can go on. The zero engine puts it in its frames.
 	ReturnEntry() uintptr
+	// Stitches reports whether hot methods get code of their own.
+	Stitches() bool
 	// Hot is told that the Counter of a method has run out at an instruction. It sets the Counter anew.
 	Hot(t *Thread, m *meta.Method, bci int)
 	// Missed is told that one version of a method's stitched code has left an instruction to the interpreter.

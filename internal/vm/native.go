@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"errors"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,8 +31,16 @@ type Native struct {
 	Method string
 	Func   Func
 	// Intrinsic lets the row replace the bytecode of a method that is not native, unless intrinsics are turned off.
+	// The method must take no lock. The function may return ErrDeclined.
 	Intrinsic bool
+	// Brief marks an intrinsic whose usual work takes stitched code less time than it takes to reach Go.
+	// The row applies only where nothing is stitched.
+	Brief bool
 }
+
+// ErrDeclined is what an intrinsic returns to have the method's bytecode run after all. It must have changed nothing
+// that the bytecode could notice. So an intrinsic need cover only the common case, and never words an exception.
+var ErrDeclined = errors.New("an intrinsic has declined")
 
 // Func is a Go function with its arguments decoded: Func0, Func1 and so on make one from a function that has
 // a result, and Void0, Void1 and so on from one that has none.
@@ -159,7 +169,7 @@ func (vm *VM) bind(m *meta.Method) bool {
 		table.rows[m.Class.Name] = rows
 	}
 	for _, row := range rows {
-		if row.Fits(m.Member) {
+		if row.Fits(m.Member) && (!row.Brief || vm.Code == nil || !vm.Code.Stitches()) {
 			bound := append(*table.bound.Load(), row.Func)
 			table.bound.Store(&bound)
 			m.Body().Native.Store(uint32(len(bound) - 1))
@@ -195,6 +205,28 @@ func (t *Thread) callNative() error {
 	}
 	t.Result = uint64(result)
 	return err
+}
+
+// longWork is the number of bytes whose processing should not hold up a collection.
+const longWork = 1 << 16
+
+// Process runs f, which works through size bytes. It fails if they are in a mapped file that has been truncated.
+func (t *Thread) Process(size int, f func()) (err error) {
+	defer CatchFault(debug.SetPanicOnFault(true), &err)
+	if size < longWork {
+		f()
+	} else {
+		t.Computing(f)
+	}
+	return nil
+}
+
+// runBytecode turns the frame of an intrinsic into an ordinary one, at the method's first instruction.
+// A method in which that happens often becomes hot, and its stitched code then takes the intrinsic's place.
+func (t *Thread) runBytecode() {
+	m, frame := t.FP.Block(t.Memory), t.FP.Fixed()
+	clear(heap.RawBytes(int64(t.FP)+int64(zerostack.ReturnOffset+zerostack.SlotSize), int(m.ExtraSize)))
+	frame.BCP, frame.LockBase = m.Code, t.LockDepth
 }
 
 // Signature returns a method as HotSpot's errors name it: "int java.lang.String.indexOf(int, int)".

@@ -16,7 +16,7 @@ func (t *Thread) prepare(m *meta.Method) error {
 		return t.abstractCall(m)
 	}
 	body := m.Body()
-	native := m.Flags.IsNative() || !t.NoIntrinsics && m.Class.Loader.Privileged && t.bind(m)
+	intrinsic := !m.Flags.IsNative() && !t.NoIntrinsics && m.Class.Loader.Privileged && t.bind(m)
 
 	t.rewriting.Lock()
 	defer t.rewriting.Unlock()
@@ -24,7 +24,7 @@ func (t *Thread) prepare(m *meta.Method) error {
 		return nil
 	}
 	kind, locals, stack := meta.Native, m.ArgumentSlots(), 0
-	if !native {
+	if !m.Flags.IsNative() {
 		code, err := t.Space.Allocate(m.Class, uintptr(len(body.Bytecode))*bytecode.CellSize)
 		if err != nil {
 			return err
@@ -35,6 +35,9 @@ func (t *Thread) prepare(m *meta.Method) error {
 			cells[i] = bytecode.Cell(b)
 		}
 		kind, locals, stack = entryKind(m), body.MaxLocals, body.MaxStack
+	}
+	if intrinsic { // its frame has room for the bytecode to run in, should it decline
+		kind = meta.Native
 	}
 	m.LocalsSize = uint32(locals * zerostack.SlotSize)
 	m.ExtraSize = uint32((locals - m.ArgumentSlots()) * zerostack.SlotSize)

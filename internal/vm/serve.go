@@ -45,7 +45,11 @@ func (t *Thread) answer() (resumption, error) {
 	var next resumption
 	switch t.Message {
 	case thread.MsgNative:
-		return resumption{how: thread.ResumeReturn}, t.callNative()
+		if err := t.callNative(); err != ErrDeclined {
+			return resumption{how: thread.ResumeReturn}, err
+		}
+		t.runBytecode()
+		return next, nil
 	case thread.MsgReturn:
 		t.returned = true
 		return next, nil

@@ -46,7 +46,7 @@ func (l *Library) deflate(t *vm.Thread, id int64, src, dst []byte, flush, change
 	}
 	var written, read int
 	changed := true
-	fault := process(t, len(src), func() {
+	fault := t.Process(len(src), func() {
 		if change&1 != 0 {
 			written, read, changed, err = d.SetParameters(dst, src, int(change>>3), flate.Strategy(change>>1&3))
 		} else {

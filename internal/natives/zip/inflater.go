@@ -46,7 +46,7 @@ func (l *Library) inflate(t *vm.Thread, this heap.Ref, id int64, src, dst []byte
 		return 0, err
 	}
 	var written, read int
-	if fault := process(t, len(dst), func() { written, read, err = f.Inflate(dst, src) }); fault != nil {
+	if fault := t.Process(len(dst), func() { written, read, err = f.Inflate(dst, src) }); fault != nil {
 		return 0, fault
 	}
 	if err != nil {

@@ -7,7 +7,6 @@ package zip
 
 import (
 	"hash/crc32"
-	"runtime/debug"
 
 	"jvm.example/jvm/internal/flate"
 	"jvm.example/jvm/internal/heap"
@@ -49,27 +48,13 @@ func direct(address int64, length int32) []byte {
 	return heap.RawBytes(address, int(length))
 }
 
-// longWork is the number of bytes whose processing should not hold up a collection.
-const longWork = 1 << 16
-
-// process runs f, which works through size bytes. It fails if they are in a mapped file that has been truncated.
-func process(t *vm.Thread, size int, f func()) (err error) {
-	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
-	if size < longWork {
-		f()
-	} else {
-		t.Blocking(f)
-	}
-	return nil
-}
-
 // A checksum extends a sum with more data.
 type checksum func(sum uint32, data []byte) uint32
 
 func updateCRC(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }
 
 func (c checksum) extend(t *vm.Thread, sum int32, data []byte) (int32, error) {
-	err := process(t, len(data), func() { sum = int32(c(uint32(sum), data)) })
+	err := t.Process(len(data), func() { sum = int32(c(uint32(sum), data)) })
 	return sum, err
 }
 
