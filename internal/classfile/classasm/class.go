@@ -48,7 +48,7 @@ type Member struct {
 	//	.frame local... / stack...     each is I, F, J, D, top, null, this, new:label or a class
 	//	.attribute ...           an attribute of the Code
 	//	.bytes N...
-	//	.lines                   gives each later instruction that can throw its index as a line number
+	//	.lines                   ends a line at each instruction that can throw, numbered by its index plus one
 	//
 	// A member operand needs no prefix if it has the usual tag. A tableswitch lists its default,
 	// low key and targets; a lookupswitch its default and then keys and targets in turn.

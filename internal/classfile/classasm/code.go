@@ -16,6 +16,7 @@ type assembler struct {
 	handlers, frames []buffer
 	lines            []buffer // nil unless they are wanted
 	lastFrame        int
+	lineStart        int
 	attributes       []string
 }
 
@@ -141,8 +142,8 @@ func (a *assembler) instruction(op bytecode.Op, words []string) {
 	start := len(a.code)
 	if a.lines != nil && op.Info().Flags&bytecode.CanThrow != 0 {
 		var row buffer
-		row.u2(start, start)
-		a.lines = append(a.lines, row)
+		row.u2(a.lineStart, start+1)
+		a.lines, a.lineStart = append(a.lines, row), start+int(op.Info().Length)
 	}
 	a.code.u1(int(op))
 	switch format := op.Info().Format; format {

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package platform
+
+import "os/exec"
+
+func CancelWithChildren(*exec.Cmd) {}
