@@ -26,7 +26,7 @@ func Main(args []string) int {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(runCommand(), traceCommand(), explainCommand(), templatesCommand(), exploreCommand(), versionCommand())
+	root.AddCommand(runCommand(), conformCommand(), traceCommand(), explainCommand(), templatesCommand(), exploreCommand(), versionCommand())
 	root.SetArgs(args[1:])
 	return assembly.Report(root.Execute())
 }

@@ -76,13 +76,18 @@ func (w *worker) start() error {
 	return nil
 }
 
+// stop ends the process, if there is one, by ending its input.
 func (w *worker) stop() {
-	if w.outcomes != nil {
-		w.kill(nil)
-		for range w.outcomes {
-		}
-		w.outcomes = nil
+	if w.outcomes == nil {
+		return
 	}
+	_ = w.stdin.Close() // fails if the process has ended already
+	kill := w.kill
+	defer time.AfterFunc(w.limit, func() { kill(nil) }).Stop()
+	for range w.outcomes {
+	}
+	kill(nil)
+	w.outcomes = nil
 }
 
 // run returns the outcome of each program, up to one that ends the process. The next call then starts another.
