@@ -196,7 +196,9 @@ func (c *checker) classAttributes() {
 			bootstraps = c.bootstrapMethods(&r)
 		case "NestHost":
 			nested(name)
-			c.expect(r.u2(), TagClass, "Nest-host class_info_index %d has bad constant type")
+			if index := r.u2(); r.exhausted() {
+				c.expect(index, TagClass, "Nest-host class_info_index %d has bad constant type")
+			}
 		case "NestMembers":
 			nested(name)
 			c.classes(&r, "Nest member class_info_index %d has bad constant type")

@@ -36,7 +36,7 @@ func (t *Thread) CheckPackageAccess(loader *meta.Loader, c, from *meta.Class) er
 		return nil
 	}
 	domain := t.domainOf(from)
-	if c = c.ElementType(); domain == heap.Null || c.IsPrimitive() {
+	if c = c.ElementType(); domain == heap.Null || c.IsPrimitive() || domain == t.domainOf(c) {
 		return nil
 	}
 	_, err := checkPackageAccess.Call(t, Object(loader.Object), Object(c.Mirror), Object(domain))

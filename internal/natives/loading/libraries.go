@@ -28,7 +28,7 @@ const (
 func findBuiltin(t *vm.Thread, file heap.Ref) (heap.Ref, error) {
 	name := strings.TrimSuffix(strings.TrimPrefix(t.Text(file), "lib"), ".so")
 	switch name {
-	case "java", "jimage", "zip", "net", "nio", "extnet", "jaas", "prefs", "rmi", "management", "management_ext", "management_agent":
+	case "java", "jimage", "zip", "net", "nio", "extnet", "jaas", "prefs", "rmi", "management", "management_ext", "management_agent", "awt":
 		return t.NewString(name)
 	}
 	return heap.Null, nil
@@ -63,4 +63,17 @@ func imageBuffer(t *vm.Thread, path heap.Ref) (heap.Ref, error) {
 		constructor = directBuffer17
 	}
 	return constructor.New(t, vm.Value(uintptr(unsafe.Pointer(unsafe.SliceData(image)))), vm.Value(len(image)))
+}
+
+// desktopNatives lets AWT's classes be initialised. Programs that draw nothing use Color, Rectangle and
+// BufferedImage as plain data, and those call no other native. Any other says that it is not supported.
+func desktopNatives(class string) []vm.Native {
+	for _, prefix := range [...]string{"java/awt/", "sun/awt/", "sun/java2d/", "sun/font/"} {
+		if strings.HasPrefix(class, prefix) {
+			return []vm.Native{
+				{Method: "initIDs", Func: vm.Nothing()},
+			}
+		}
+	}
+	return nil
 }

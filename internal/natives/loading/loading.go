@@ -63,7 +63,7 @@ func (*Library) Natives(class string) []vm.Native {
 	case "jdk/internal/misc/CDS":
 		return sharingOff()
 	}
-	return nil
+	return desktopNatives(class)
 }
 
 // sharingOff returns the natives of class-data sharing, as they are under -Xshare:off.

@@ -97,8 +97,8 @@ func (l *Library) memoryNatives(class string) []vm.Native {
 	case builderClass:
 		return []vm.Native{
 			{Method: "getLastGcInfo0", Func: vm.Func7(l.lastCollection)},
-			{Method: "getNumGcExtAttributes", Func: vm.Returns(0)},
-			{Method: "fillGcAttributeInfo", Func: vm.Nothing()},
+			{Method: "getNumGcExtAttributes", Func: vm.Returns(1)},
+			{Method: "fillGcAttributeInfo", Func: vm.Void6(describeThreadCount)},
 		}
 	}
 	return nil

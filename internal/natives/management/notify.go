@@ -1,8 +1,10 @@
 package management
 
 import (
+	"runtime"
 	"sync"
 
+	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/gc"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/vm"
@@ -182,16 +184,33 @@ func (l *Library) lastCollection(t *vm.Thread, builder, collector heap.Ref, _ in
 	return heap.Null, nil
 }
 
-// describeCollection returns a GcInfo, which has no attributes of this VM's own.
+// describeThreadCount describes the one attribute that a GcInfo has beyond the standard ones, as on HotSpot.
+func describeThreadCount(t *vm.Thread, _, _ heap.Ref, _ int32, names, types, descriptions heap.Ref) error {
+	texts, err := t.NewStrings([]string{"GcThreadCount", "Number of GC threads"})
+	if err == nil {
+		t.StoreElement(names, 0, t.Element(texts, 0))
+		t.StoreElement(descriptions, 0, t.Element(texts, 1))
+		heap.Elements[uint16](t.Memory, types)[0] = 'I'
+	}
+	return err
+}
+
+// describeCollection returns a GcInfo.
 func (l *Library) describeCollection(t *vm.Thread, builder heap.Ref, c gc.Collection) (heap.Ref, error) {
 	args := []vm.Value{vm.Object(builder), vm.Long(c.Number), vm.Long(c.Start.Sub(l.start).Milliseconds()), vm.Long(c.End.Sub(l.start).Milliseconds())}
 	before, after := poolUsages(t, c.YoungBefore, c.OldBefore, c.Committed), poolUsages(t, 0, c.After, c.Committed)
-	for _, usages := range [][]usage{before[:], after[:], nil} {
+	for _, usages := range [][]usage{before[:], after[:]} {
 		array, err := vm.NewArrayFrom(t, usageClass, usages, func(u usage) (heap.Ref, error) { return u.object(t) })
 		if err != nil {
 			return heap.Null, err
 		}
 		args = append(args, vm.Object(array))
 	}
-	return newGCInfo.New(t, args...)
+	attributes, err := vm.NewArrayFrom(t, "java/lang/Object", []int{runtime.GOMAXPROCS(0)}, func(threads int) (heap.Ref, error) {
+		return t.Box(vm.Int(int32(threads)), bytecode.TInt)
+	})
+	if err != nil {
+		return heap.Null, err
+	}
+	return newGCInfo.New(t, append(args, vm.Object(attributes))...)
 }
