@@ -121,5 +121,14 @@ func (e *Engine) Entry(m *meta.Method) uintptr {
 // Stitches reports whether hot methods get code of their own.
 func (e *Engine) Stitches() bool { return e.stitching }
 
+// Entries returns the interpreter's entry for each kind of method.
+func (e *Engine) Entries(t *vm.Thread) (entries [meta.Native + 1]uintptr) {
+	e.Generate(t)
+	for kind, offset := range e.stubs.entries {
+		entries[kind] = e.cache.address(offset)
+	}
+	return entries
+}
+
 // ReturnEntry returns the code at which any interpreted caller can go on.
 func (e *Engine) ReturnEntry() uintptr { return e.cache.address(e.stubs.returnEntry) }

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
 
 // constraint says that a name must mean the same class to several loaders (JVMS §5.3.4).
 type constraint struct {
 	loaders map[*meta.Loader]struct{}
-	class   *meta.Class // nil until one of them has loaded it
+	class   heap.Addr // 0 until one of them has loaded it
 }
 
 // constrainable yields the classes in a descriptor on which two loaders could disagree.
@@ -67,7 +68,11 @@ func (r *Registry) constrain(name string, a, b *meta.Loader) bool {
 		return true
 	}
 	alone := func(l *meta.Loader, c *meta.Class) *constraint {
-		return &constraint{map[*meta.Loader]struct{}{l: {}}, c}
+		one := &constraint{loaders: map[*meta.Loader]struct{}{l: {}}}
+		if c != nil {
+			one.class = c.Addr
+		}
+		return one
 	}
 	known := r.constraints[name]
 	if first == nil {
@@ -76,7 +81,7 @@ func (r *Registry) constrain(name string, a, b *meta.Loader) bool {
 	if second == nil {
 		second = alone(b, loadedB)
 	}
-	if first.class != nil && second.class != nil && first.class != second.class {
+	if first.class != 0 && second.class != 0 && first.class != second.class {
 		return false
 	}
 	if len(first.loaders) < len(second.loaders) {
@@ -85,7 +90,7 @@ func (r *Registry) constrain(name string, a, b *meta.Loader) bool {
 	for l := range second.loaders {
 		first.loaders[l] = struct{}{}
 	}
-	if first.class == nil {
+	if first.class == 0 {
 		first.class = second.class
 	}
 	if known == nil {
@@ -109,11 +114,11 @@ func (r *Registry) satisfy(loader *meta.Loader, c *meta.Class) error {
 	bound := r.constraintOn(c.Name, loader)
 	switch {
 	case bound == nil:
-	case bound.class == nil:
-		bound.class = c
-	case bound.class != c:
+	case bound.class == 0:
+		bound.class = c.Addr
+	case bound.class != c.Addr:
 		message := fmt.Sprintf("loader constraint violation: loader %s wants to load %s %s.", loader.Name, Kind(c), c.JavaName())
-		if earlier := bound.class; earlier.Loader != loader {
+		if earlier := r.space.ClassAt(bound.class); earlier.Loader != loader {
 			return meta.Errorf(meta.LinkageError, "%s A different %s with the same name was previously loaded by %s. (%s)",
 				message, Kind(earlier), earlier.Loader.Name, PlaceWithParent(earlier))
 		}

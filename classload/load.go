@@ -93,14 +93,13 @@ func (r *Registry) record(rt Runtime, loader *meta.Loader, c *meta.Class) error 
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	classes := r.loaders.at(loader.Index).classes
-	if earlier := classes[c.Name]; earlier != nil && earlier != c {
+	if earlier := r.loaded(loader, c.Name); earlier != nil && earlier != c {
 		return duplicate(loader, earlier)
 	}
 	if err := r.satisfy(loader, c); err != nil {
 		return err
 	}
-	classes[c.Name] = c
+	r.loaders.at(loader.Index).classes[c.Name] = c
 	return nil
 }
 

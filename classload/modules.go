@@ -100,8 +100,7 @@ func (r *Registry) DefineModule(m *meta.Module, names []string) (*meta.Module, e
 	} else if err := r.checkModule(m, names); err != nil {
 		return nil, err
 	} else {
-		m.Index = r.modules.add(&module{Module: m})
-		r.loaders.at(m.Loader.Index).modules[m.Name] = true
+		r.addModule(m)
 	}
 	fresh := make([]pkg, len(names))
 	for i, name := range names {
@@ -113,6 +112,11 @@ func (r *Registry) DefineModule(m *meta.Module, names []string) (*meta.Module, e
 	}
 	r.roots.add(m.Object, m.Loader.Permanent)
 	return m, nil
+}
+
+func (r *Registry) addModule(m *meta.Module) {
+	m.Index = r.modules.add(&module{Module: m})
+	r.loaders.at(m.Loader.Index).modules[m.Name] = true
 }
 
 func (r *Registry) checkModule(m *meta.Module, names []string) error {

@@ -13,6 +13,7 @@ import (
 
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/image"
 	"jvm.example/jvm/internal/meta"
 )
 
@@ -70,6 +71,7 @@ type Registry struct {
 type dictionary struct {
 	loader   *meta.Loader
 	classes  map[string]*meta.Class // those that it defined or initiated, but for arrays
+	saved    image.Table[heap.Addr] // more of them, in the image that the VM started from
 	packages map[string]*pkg
 	modules  map[string]bool // the names of its modules
 }
@@ -93,7 +95,7 @@ func New(space *meta.Space, config Config) (*Registry, error) {
 		deriving:    map[derivation]bool{},
 		constraints: map[string][]*constraint{},
 	}
-	r.addLoader(r.Boot, heap.Null, bootClassesHint)
+	r.addLoader(r.Boot, heap.Null, bootPackagesHint)
 	r.JavaBase = &meta.Module{Name: "java.base", Loader: r.Boot}
 	r.JavaBase.Index = r.modules.add(&module{Module: r.JavaBase})
 	if err := r.measureMirrors(); err != nil {
@@ -103,8 +105,8 @@ func New(space *meta.Space, config Config) (*Registry, error) {
 	return r, nil
 }
 
-// bootClassesHint is about how many classes and packages the boot loader has once the library has started.
-const bootClassesHint = 800
+// bootPackagesHint is about how many packages the boot loader has once the library has started.
+const bootPackagesHint = 600
 
 // Close releases the boot loader's sources, which the names of its classes point into.
 func (r *Registry) Close() error { return r.source.close() }
@@ -129,7 +131,9 @@ func (r *Registry) Loader(index *int32, fresh *meta.Loader, unnamedModule heap.R
 
 func (r *Registry) addLoader(l *meta.Loader, unnamedModule heap.Ref, hint int) {
 	l.Unnamed = &meta.Module{Object: unnamedModule, Loader: l}
-	l.Index = r.loaders.add(&dictionary{l, make(map[string]*meta.Class, hint), make(map[string]*pkg, hint), map[string]bool{}})
+	l.Index = r.loaders.add(&dictionary{
+		loader: l, classes: map[string]*meta.Class{}, packages: make(map[string]*pkg, hint), modules: map[string]bool{},
+	})
 	r.roots.add(l.Object, l.Permanent)
 }
 
@@ -141,7 +145,14 @@ func (r *Registry) Loaded(loader *meta.Loader, name string) *meta.Class {
 }
 
 func (r *Registry) loaded(loader *meta.Loader, name string) *meta.Class {
-	return r.loaders.at(loader.Index).classes[name]
+	d := r.loaders.at(loader.Index)
+	if c := d.classes[name]; c != nil {
+		return c
+	}
+	if addr := d.saved.Find(r.space.Memory, name); addr != 0 {
+		return r.space.ClassAt(addr)
+	}
+	return nil
 }
 
 // claim waits until no other thread is creating the class, and makes others wait until release.

@@ -131,8 +131,8 @@ func (r *Registry) sweepConstraints(gone map[*meta.Loader]bool, isDead func(*met
 	for name, list := range r.constraints {
 		r.constraints[name] = slices.DeleteFunc(list, func(c *constraint) bool {
 			maps.DeleteFunc(c.loaders, func(l *meta.Loader, _ struct{}) bool { return gone[l] })
-			if c.class != nil && isDead(c.class) {
-				c.class = nil
+			if c.class != 0 && isDead(r.space.ClassAt(c.class)) {
+				c.class = 0
 			}
 			return len(c.loaders) < 2
 		})

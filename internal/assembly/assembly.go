@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"jvm.example/jvm/amd64"
@@ -64,29 +65,57 @@ func Choose(home, engine string) (*jdk.JDK, string, error) {
 	return library, engine, err
 }
 
+// plan is options with what they come to on this machine.
+type plan struct {
+	Options
+	library    *jdk.JDK
+	engine     string
+	maxHeap    int64
+	properties map[string]string
+}
+
 // New makes a VM that has run nothing.
 func New(o Options) (*Machine, error) {
 	library, engine, err := Choose(o.JDK, o.Engine)
 	if err != nil {
 		return nil, err
 	}
-	properties := map[string]string{}
-	for _, p := range o.Properties(library.Feature) {
-		properties[p.Key] = p.Value
+	p := &plan{o, library, engine, o.heapLimit(), map[string]string{}}
+	for _, property := range o.Properties(library.Feature) {
+		p.properties[property.Key] = property.Value
 	}
-	machine, err := vm.New(o.config(library, properties))
-	if err != nil {
-		return nil, err
+	m := p.fromImage()
+	if m == nil {
+		if m, err = p.assemble(); err != nil {
+			return nil, err
+		}
 	}
-	m := &Machine{VM: machine, Command: o.Command}
-	if err := m.install(engine, &o); err != nil {
-		return nil, errors.Join(err, m.Close())
-	}
-	m.Libraries = append(o.Libraries, natives.All(m.nativesConfig(properties))...)
 	if o.Assembled != nil {
 		o.Assembled(m.VM)
 	}
 	return m, nil
+}
+
+func (p *plan) assemble() (*Machine, error) {
+	machine, err := vm.New(p.config())
+	if err != nil {
+		return nil, err
+	}
+	m := &Machine{VM: machine, Command: p.Command}
+	if err := m.install(p.engine, &p.Options); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	m.Libraries = slices.Concat(p.Libraries, natives.All(p.nativesConfig(m)))
+	return m, nil
+}
+
+// Close halts the VM, and frees its memory and its code.
+func (m *Machine) Close() error {
+	err := m.VM.Close()
+	if m.Template != nil {
+		err = errors.Join(err, m.Template.Close())
+	}
+	return err
 }
 
 // Boot attaches the first thread and runs the JDK's start-up. If that fails, it prints the cause and returns a *vm.Exit.
@@ -97,7 +126,8 @@ func (m *Machine) Boot() (err error) {
 	return m.Main.Do(boot.StartUp)
 }
 
-func (o *Options) config(library *jdk.JDK, properties map[string]string) vm.Config {
+func (p *plan) config() vm.Config {
+	o := &p.Options
 	logIf := func(wanted bool) io.Writer {
 		if wanted {
 			return os.Stdout
@@ -105,12 +135,12 @@ func (o *Options) config(library *jdk.JDK, properties map[string]string) vm.Conf
 		return nil
 	}
 	return vm.Config{
-		JDK:            library,
-		MaxHeap:        o.maxHeap(),
+		JDK:            p.library,
+		MaxHeap:        p.maxHeap,
 		StackSize:      cmp.Or(o.StackSize, defaultStackSize),
 		GCStress:       o.GCStress,
 		BootClassPath:  o.BootClassPath,
-		PatchModules:   patches(properties),
+		PatchModules:   patches(p.properties),
 		EnablePreview:  o.EnablePreview,
 		NoVerify:       o.Verify == launch.VerifyNone,
 		NoIntrinsics:   o.NoIntrinsics,
@@ -135,7 +165,7 @@ func patches(properties map[string]string) map[string][]string {
 	return patches
 }
 
-func (o *Options) maxHeap() int64 {
+func (o *Options) heapLimit() int64 {
 	if o.MaxHeap != 0 {
 		return o.MaxHeap
 	}
@@ -143,18 +173,22 @@ func (o *Options) maxHeap() int64 {
 	return min(int64(share), maxDefaultHeap) &^ (1<<20 - 1)
 }
 
-func (m *Machine) nativesConfig(properties map[string]string) natives.Config {
-	c := m.Command
+// processors follows the container's CPU quota, as GOMAXPROCS does.
+func (o *Options) processors() int {
+	return cmp.Or(o.Processors, min(runtime.NumCPU(), runtime.GOMAXPROCS(0)))
+}
+
+func (p *plan) nativesConfig(m *Machine) natives.Config {
+	c := p.Command
 	name, info := m.title()
 	return natives.Config{
 		Config: lang.Config{
-			Name:       name,
-			Info:       info,
-			Properties: properties,
-			Arguments:  c.VMArgs,
-			Assertions: c.Assertions,
-			// GOMAXPROCS follows the container's CPU quota.
-			Processors:    cmp.Or(c.Processors, min(runtime.NumCPU(), runtime.GOMAXPROCS(0))),
+			Name:          name,
+			Info:          info,
+			Properties:    p.properties,
+			Arguments:     c.VMArgs,
+			Assertions:    c.Assertions,
+			Processors:    p.processors(),
 			NoNullDetails: c.NoCodeDetails,
 		},
 		Signals: !c.ReduceSignals,

@@ -41,6 +41,7 @@ func StartUp(t *vm.Thread) error {
 		initialize("java/lang/String", systemClass, "java/lang/Class", constantsClass),
 		describeMachine,
 		(*vm.Thread).AdoptMain,
+		repeatInitializers,
 		(*vm.Thread).PrepareErrors,
 		initialize("java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"),
 		call(initPhase1), // properties and the standard streams
@@ -95,6 +96,9 @@ func describeMachine(t *vm.Thread) error {
 
 // startModules resolves the boot layer. The library prints its own account of a failure.
 func startModules(t *vm.Thread) error {
+	if t.IsRestored() {
+		return resumeModules(t)
+	}
 	failed, err := initPhase2.Call(t, vm.Bool(false), vm.Bool(false))
 	if err == nil && failed.Bool() {
 		return t.Halt(failureStatus)

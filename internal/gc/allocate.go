@@ -84,7 +84,7 @@ func (h *Heap) take(b *Buffer, need, want heap.Ref) span {
 		h.untilStress--
 	}
 	var s span
-	if b != nil && h.free.smallBytes > max(toleratedWaste, h.live/4) {
+	if b != nil && (h.packing || h.free.smallBytes > max(toleratedWaste, h.live/4)) {
 		s = h.takeSmallHoles(b, need, want)
 	}
 	if s.size() == 0 {

@@ -1,4 +1,4 @@
-// Package gc allocates Java objects and collects them. It imports only heap and meta.
+// Package gc allocates Java objects and collects them. It imports only heap, image and meta.
 //
 // Objects never move. Threads bump-allocate in the holes between the objects that survived, and a side table has
 // one mark bit for each place where an object can start. Marks are sticky: a marked object is old, and a young

@@ -24,12 +24,12 @@ func (h *Heap) sizeOf(object heap.Ref) uintptr {
 }
 
 // mirrored returns the class that a mirror stands for, or nil if it has not been given one.
-func (h *Heap) mirrored(mirror heap.Ref) *meta.Class {
+func (h *Heap) mirrored(mirror heap.Ref) *meta.ClassBlock {
 	if h.mirrorClass == 0 {
 		h.mirrorClass = uintptr(h.space.ClassOf(mirror).DeclaredField("vmclass", "").Offset)
 	}
 	if addr := *heap.Field[heap.Addr](h.space.Memory, mirror, h.mirrorClass); addr != 0 {
-		return h.space.ClassAt(addr)
+		return heap.At[meta.ClassBlock](h.space.Memory, addr)
 	}
 	return nil
 }
@@ -44,7 +44,7 @@ func (h *Heap) visitFields(object heap.Ref, fields meta.RefMap, visit func(heap.
 func (h *Heap) visitStatics(mirror heap.Ref, visit func(heap.Ref)) {
 	if class := h.mirrored(mirror); class != nil {
 		h.visitFields(mirror, class.Statics, visit)
-		for _, object := range class.Kept() {
+		for _, object := range h.space.Kept(class) {
 			visit(object)
 		}
 	}

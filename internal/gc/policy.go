@@ -10,6 +10,8 @@ const (
 	roomyNursery = 16 << 20  // above this it is much slower to grow
 	maxNursery   = 256 << 20 // or half the size of the old objects, if that is more
 
+	packingNursery = 256 << 10
+
 	// touchCost is about what the kernel takes to supply a megabyte that has never been used.
 	touchCost = 500 * time.Microsecond
 
@@ -35,6 +37,7 @@ type policy struct {
 	excess    time.Duration // spent on young collections that came too often, since the nursery last grew
 
 	metadata int64
+	packing  bool // the heap is to be saved, so its size counts for more than time
 
 	stress, untilStress int
 	stressed            int64
@@ -61,6 +64,9 @@ func (p *policy) headroom() int64 { return max(p.fullAt-p.live, 0) + p.nursery }
 
 // plan sets the budget of the next cycle, which starts with an object of the given size.
 func (p *policy) plan(size uintptr) {
+	if p.packing {
+		p.nursery = packingNursery
+	}
 	p.budget = max(min(p.nursery+int64(size), p.max-p.live), int64(size))
 	p.untilStress = p.stress
 }

@@ -13,9 +13,8 @@ const softLifePerMB = time.Second
 
 // references is the state of java.lang.ref's objects.
 type references struct {
-	// The offsets of the fields of Reference and SoftReference, which are 0 until an instance is marked.
-	referent, next, discovered, timestamp uintptr
-	clock                                 *int64 // SoftReference.clock, in milliseconds
+	referenceFields
+	clock *int64 // SoftReference.clock, in milliseconds
 
 	softLife time.Duration // negative to clear all
 	keptSoft bool          // the last collection kept an object for the sake of a soft reference
@@ -26,6 +25,9 @@ type references struct {
 	pending      atomic.Uint32 // the head of the list, linked by Reference.discovered, that Java code is to enqueue
 	pendingAdded chan struct{}
 }
+
+// referenceFields has the offsets of the fields of Reference and SoftReference, which are 0 until an instance is marked.
+type referenceFields struct{ referent, next, discovered, timestamp uintptr }
 
 func (h *Heap) startReferences(kind kind) {
 	h.keptSoft = false

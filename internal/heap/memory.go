@@ -14,7 +14,7 @@ import (
 
 // The regions of the address space, as offsets from its base. The first page is never accessible.
 const (
-	CardsStart    = 1 << 20
+	CardsStart    = 2 << 20
 	MetadataStart = CardsStart + MaxEnd>>CardShift
 	ObjectsStart  = 1 << 30
 	MaxEnd        = 1 << (32 + RefShift)
@@ -49,6 +49,7 @@ func Reserve(objectBytes uintptr) (Memory, error) {
 		_ = m.Release(objectBytes)
 		return Memory{}, fmt.Errorf("could not map the heap: %w", err)
 	}
+	platform.PreferHugePages(m.Range(MetadataStart, size-MetadataStart))
 	return m, nil
 }
 

@@ -38,6 +38,7 @@ type ClassBlock struct {
 	Layout       Layout
 	ElementShift uint8 // of an array class: the binary logarithm of the size of an element
 
+	lookupCount uint32
 	emptyLookup uint64
 }
 
@@ -134,10 +135,10 @@ type Class struct {
 	selectors   map[*Method]*Selector
 	sites       map[Site]*Resolved
 
-	lookupMu    sync.Mutex
-	lookupCount int
+	lookupMu sync.Mutex
 
 	owned []span // guarded by the Space
+	saved savedLinks
 }
 
 // IsArray reports whether c is an array class.
@@ -150,7 +151,12 @@ func (c *Class) IsPrimitive() bool { return c.Type != bytecode.TReference }
 func (c *Class) IsInterface() bool { return c.Flags&classfile.AccInterface != 0 }
 
 // Array returns the class of arrays of c, or nil if nothing has asked for it yet.
-func (c *Class) Array() *Class { return c.array.Load() }
+func (c *Class) Array() *Class {
+	if c.saved.array != 0 {
+		return c.saved.space.ClassAt(c.saved.array)
+	}
+	return c.array.Load()
+}
 
 // SetArray publishes the class of arrays of c.
 func (c *Class) SetArray(array *Class) { c.array.Store(array) }
@@ -250,6 +256,3 @@ func (c *Class) Keep(m heap.Memory, object heap.Ref) {
 	c.mu.Unlock()
 	m.MarkCard(c.Mirror, 0)
 }
-
-// Kept returns the objects given to Keep. It is for the collector, which visits them with the mirror.
-func (c *Class) Kept() []heap.Ref { return c.kept }

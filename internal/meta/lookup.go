@@ -50,7 +50,7 @@ func (s *Space) Remember(c *Class, key heap.Addr, value uint32) error {
 	if _, found := c.Find(s.Memory, key); found {
 		return nil
 	}
-	if old := s.lookupTable(c); 4*(c.lookupCount+1) > len(old) {
+	if old := s.lookupTable(c.ClassBlock); 4*int(c.lookupCount+1) > len(old) {
 		length := max(firstLookupLength, 2*len(old))
 		table, err := s.Allocate(c, uintptr(length)*LookupEntrySize)
 		if err != nil {
@@ -64,7 +64,7 @@ func (s *Space) Remember(c *Class, key heap.Addr, value uint32) error {
 		atomic.StoreUint32((*uint32)(&c.Lookup), uint32(table))
 		atomic.StoreUint32(&c.LookupMask, uint32(length-1)*LookupEntrySize)
 	}
-	insert(s.lookupTable(c), uint64(value)<<32|uint64(key))
+	insert(s.lookupTable(c.ClassBlock), uint64(value)<<32|uint64(key))
 	c.lookupCount++
 	return nil
 }
@@ -77,11 +77,11 @@ func insert(table []uint64, entry uint64) {
 	atomic.StoreUint64(&table[i%len(table)], entry)
 }
 
-func (s *Space) lookupTable(c *Class) []uint64 {
+func (s *Space) lookupTable(c *ClassBlock) []uint64 {
 	return heap.SliceAt[uint64](s.Memory, c.Lookup, int(c.LookupMask/LookupEntrySize)+1)
 }
 
-func (s *Space) clearLookup(c *Class) {
+func (s *Space) clearLookup(c *ClassBlock) {
 	clear(s.lookupTable(c))
 	c.lookupCount = 0
 }

@@ -47,6 +47,11 @@ type MethodBlock struct {
 
 	// Counter counts down with each call and each backward branch. The method is hot when it falls below zero.
 	Counter int32
+
+	// VtableIndex is NoVtableIndex for static and private methods, constructors and methods of interfaces.
+	VtableIndex int32
+	// Overridden is set once a loaded class overrides the method. It is a hint, and nothing may rely on it.
+	Overridden atomic.Bool
 }
 
 // MethodBlockSize is the size of a method's block.
@@ -61,11 +66,6 @@ type Method struct {
 	*MethodBlock
 	Addr  heap.Addr
 	Class *Class
-
-	// VtableIndex is NoVtableIndex for static and private methods, constructors and methods of interfaces.
-	VtableIndex int32
-	// Overridden is set once a loaded class overrides the method. It is a hint, and nothing may rely on it.
-	Overridden atomic.Bool
 
 	body atomic.Pointer[Body]
 }

@@ -58,7 +58,10 @@ func (s *Space) Instance(declared *Method, descriptor string) (*Method, error) {
 
 // InitMethod makes m the method of c with the given index, whose block is at addr.
 func (s *Space) InitMethod(m *Method, c *Class, member *classfile.Member, addr heap.Addr, index int) {
-	m.Member, m.Class, m.Addr, m.VtableIndex = member, c, addr, NoVtableIndex
-	m.MethodBlock = heap.At[MethodBlock](s.Memory, addr)
-	m.Entry, m.Holder, m.Index = s.UnpreparedEntry, c.Addr, uint32(index)
+	s.placeMethod(m, c, member, addr)
+	m.Entry, m.Holder, m.Index, m.VtableIndex = s.UnpreparedEntry, c.Addr, uint32(index), NoVtableIndex
+}
+
+func (s *Space) placeMethod(m *Method, c *Class, member *classfile.Member, addr heap.Addr) {
+	m.Member, m.Class, m.Addr, m.MethodBlock = member, c, addr, heap.At[MethodBlock](s.Memory, addr)
 }

@@ -22,7 +22,12 @@ type Resolved struct {
 // Resolved returns what the constant pool entry has resolved to, or nil if it has not been resolved yet.
 func (c *Class) Resolved(index uint16) *Resolved {
 	if table := c.resolved.Load(); table != nil {
-		return (*table)[index].Load()
+		if r := (*table)[index].Load(); r != nil {
+			return r
+		}
+	}
+	if r := c.saved.find(index); r != nil {
+		return c.SetResolved(index, r)
 	}
 	return nil
 }
@@ -100,11 +105,15 @@ func (s *Space) Selector(via *Class, m *Method) (*Selector, error) {
 		return nil, err
 	}
 	*heap.At[selectorBlock](s.Memory, addr) = selectorBlock{via.Addr, m.Addr}
-	if via.selectors == nil {
-		via.selectors = map[*Method]*Selector{}
+	return via.addSelector(addr, m), nil
+}
+
+func (c *Class) addSelector(addr heap.Addr, m *Method) *Selector {
+	if c.selectors == nil {
+		c.selectors = map[*Method]*Selector{}
 	}
-	via.selectors[m] = &Selector{addr, via, m}
-	return via.selectors[m], nil
+	c.selectors[m] = &Selector{addr, c, m}
+	return c.selectors[m]
 }
 
 // SelectorAt returns the selector whose Addr is a.

@@ -2,7 +2,7 @@
 //
 // Each class and method has two halves. Its block is what frames and generated code touch: it lies in the
 // mapped metadata region, holds no Go pointers, and is named by a heap.Addr. The Go value holds the rest,
-// and is reached from the block by index. The package imports only heap, classfile and bytecode.
+// and is reached from the block by index. The package imports only heap, image, classfile and bytecode.
 package meta
 
 import (
@@ -34,8 +34,13 @@ type Space struct {
 	free    map[uint32][]heap.Addr // by size
 	nextID  uint32
 	freeIDs []uint32
-	classes [maxClasses/classesChunk + 1]atomic.Pointer[[classesChunk]atomic.Pointer[Class]]
+	classes [maxClasses/classesChunk + 1]atomic.Pointer[classChunk]
+
+	saved  []SavedClass // by ID: those of the image that the VM started from
+	derive func(*Class)
 }
+
+type classChunk [classesChunk]atomic.Pointer[Class]
 
 // span is a piece of metadata that a class owns.
 type span struct {
@@ -85,8 +90,7 @@ func (s *Space) Add(c *Class, vtableLength int) error {
 	if err != nil {
 		return err
 	}
-	c.Addr, c.ClassBlock = addr, heap.At[ClassBlock](s.Memory, addr)
-	c.Vtable = heap.SliceAt[heap.Addr](s.Memory, addr+heap.Addr(ClassBlockSize), vtableLength)
+	s.place(c, addr, vtableLength)
 	c.Lookup = addr + emptyLookupOffset
 
 	s.mu.Lock()
@@ -98,10 +102,15 @@ func (s *Space) Add(c *Class, vtableLength int) error {
 		s.nextID++
 	}
 	if s.classes[c.ID/classesChunk].Load() == nil {
-		s.classes[c.ID/classesChunk].Store(new([classesChunk]atomic.Pointer[Class]))
+		s.classes[c.ID/classesChunk].Store(new(classChunk))
 	}
 	s.slot(c.ID).Store(c)
 	return nil
+}
+
+func (s *Space) place(c *Class, addr heap.Addr, vtableLength int) {
+	c.Addr, c.ClassBlock = addr, heap.At[ClassBlock](s.Memory, addr)
+	c.Vtable = heap.SliceAt[heap.Addr](s.Memory, addr+heap.Addr(ClassBlockSize), vtableLength)
 }
 
 // Remove frees all the metadata of classes that nothing refers to any more. No thread may be running Java code.
@@ -117,7 +126,12 @@ func (s *Space) Remove(dead []*Class) {
 	s.mu.Unlock()
 	// The address of a dead class may be a key in any table, and will be given to another.
 	for c := range s.Classes {
-		s.clearLookup(c)
+		s.clearLookup(c.ClassBlock)
+	}
+	for i := range s.saved {
+		if addr := s.saved[i].Addr; addr != 0 {
+			s.clearLookup(heap.At[ClassBlock](s.Memory, addr))
+		}
 	}
 }
 
@@ -125,7 +139,7 @@ func (s *Space) slot(id uint32) *atomic.Pointer[Class] {
 	return &s.classes[id/classesChunk].Load()[id%classesChunk]
 }
 
-// Classes yields every class, in no particular order.
+// Classes yields every class that has its Go half, in no particular order.
 func (s *Space) Classes(yield func(*Class) bool) {
 	s.mu.Lock()
 	end := s.nextID
@@ -139,7 +153,20 @@ func (s *Space) Classes(yield func(*Class) bool) {
 
 // ClassAt returns the class whose block is at a.
 func (s *Space) ClassAt(a heap.Addr) *Class {
-	return s.slot(heap.At[ClassBlock](s.Memory, a).ID).Load()
+	id := heap.At[ClassBlock](s.Memory, a).ID
+	if c := s.slot(id).Load(); c != nil {
+		return c
+	}
+	return s.revive(id)
+}
+
+// Kept returns the objects that have been given to a class's Keep. It is for the collector, which visits them
+// with the mirror. Those that a class was given before it was saved are roots of the image.
+func (s *Space) Kept(class *ClassBlock) []heap.Ref {
+	if c := s.slot(class.ID).Load(); c != nil {
+		return c.kept
+	}
+	return nil
 }
 
 // LiveClassAt is ClassAt for an address whose class may have been unloaded since. It then returns nil.
@@ -148,7 +175,7 @@ func (s *Space) LiveClassAt(a heap.Addr) *Class {
 	if int(id/classesChunk) >= len(s.classes) || s.classes[id/classesChunk].Load() == nil {
 		return nil
 	}
-	if c := s.slot(id).Load(); c != nil && c.Addr == a {
+	if c := s.ClassAt(a); c != nil && c.Addr == a {
 		return c
 	}
 	return nil

@@ -36,6 +36,9 @@ func Discard(pages []byte) error { return unix.Madvise(pages, unix.MADV_DONTNEED
 // AvoidHugePages advises that the pages will be touched sparsely. Not every kernel knows the advice.
 func AvoidHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE) }
 
+// PreferHugePages advises that the pages will be used densely, from the lowest up.
+func PreferHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_HUGEPAGE) }
+
 // MapFile maps the start of a file for reading. The mapping outlives the open file.
 func MapFile(f *os.File, size int) ([]byte, error) {
 	return mmap(int(f.Fd()), size, unix.PROT_READ, unix.MAP_SHARED)

@@ -21,9 +21,15 @@ func Reserve(int) ([]byte, error)           { return nil, Supported() }
 func Commit([]byte) error                   { return Supported() }
 func Discard([]byte) error                  { return Supported() }
 func AvoidHugePages([]byte)                 {}
+func PreferHugePages([]byte) {}
 func MapFile(*os.File, int) ([]byte, error) { return nil, Supported() }
 func Unmap([]byte) error                    { return Supported() }
 func MapCode(int) (Code, error)             { return Code{}, Supported() }
+
+const NoWait = 0
+
+func IsOwn(os.FileInfo) bool     { return false }
+func IsPrivate(os.FileInfo) bool { return false }
 
 func Name() (name, release string, err error)   { return "", "", Supported() }
 func WorkingDirectory() (string, error)         { return "", Supported() }

@@ -34,7 +34,7 @@ func (vm *VM) startClasses() (err error) {
 		Feature: vm.JDK.Feature, Preview: vm.EnablePreview, Log: vm.ClassLog,
 	})
 	vm.initializations.running = map[*meta.Class]initialization{}
-	vm.interned.strings = make(map[string]heap.Ref, internedHint)
+	vm.interned.strings = map[string]heap.Ref{}
 	return err
 }
 
@@ -47,11 +47,13 @@ func (t *Thread) Genesis() error {
 	}
 	t.mirrors = mirrorLayoutOf(class)
 	t.Offsets.MirrorClass = class.DeclaredField("vmclass", "").Offset
-	if err := t.Registry.MakeEarlyMirrors(loading{t}); err != nil {
-		return err
-	}
-	if err := t.Registry.MakePrimitives(loading{t}, class.Super); err != nil {
-		return err
+	if !t.IsRestored() {
+		if err := t.Registry.MakeEarlyMirrors(loading{t}); err != nil {
+			return err
+		}
+		if err := t.Registry.MakePrimitives(loading{t}, class.Super); err != nil {
+			return err
+		}
 	}
 	for _, row := range []struct {
 		offset       *uint32
@@ -72,6 +74,7 @@ func (t *Thread) Genesis() error {
 		}
 		*row.offset = f.Offset
 	}
+	t.adoptSavedMethods()
 	return nil
 }
 
@@ -85,7 +88,14 @@ func (vm *VM) Primitive(t bytecode.BasicType) *meta.Class { return vm.Registry.P
 func (vm *VM) ClassCounts() (loaded, unloaded int64) { return vm.Registry.Counts() }
 
 // visitClassRoots visits the mirrors, loaders and modules that are roots. The world is stopped.
-func (vm *VM) visitClassRoots(full bool, visit func(heap.Ref)) { vm.Registry.VisitRoots(full, visit) }
+func (vm *VM) visitClassRoots(full bool, visit func(heap.Ref)) {
+	vm.Registry.VisitRoots(full, visit)
+	if full {
+		for _, object := range vm.image.roots.In(vm.Memory) {
+			visit(object)
+		}
+	}
+}
 
 // sweepClasses drops the interned strings that are unreachable, and unloads the classes that are. The world is stopped.
 func (vm *VM) sweepClasses(full bool, isLive func(heap.Ref) bool) {

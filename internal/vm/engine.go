@@ -35,6 +35,8 @@ func (t *Thread) alternate() {
 type Code interface {
 	// Entry returns the code that enters a method that has just been prepared.
 	Entry(m *meta.Method) uintptr
+	// Entries returns the interpreter's entry for each kind of method.
+	Entries(t *Thread) [meta.Native + 1]uintptr
 	// ReturnEntry returns the code at which any interpreted caller can go on. The zero engine puts it in its frames.
 	ReturnEntry() uintptr
 	// Stitches reports whether hot methods get code of their own.

@@ -7,9 +7,6 @@ import (
 	"jvm.example/jvm/internal/heap"
 )
 
-// internedHint is about how many strings the library has interned once it has started.
-const internedHint = 1500
-
 // internTable holds the canonical strings weakly, by their modified UTF-8.
 type internTable struct {
 	mu      sync.Mutex // never held across an allocation
@@ -46,6 +43,9 @@ func (table *internTable) sweep(full bool, isLive func(heap.Ref) bool) {
 
 // Intern returns the canonical String for text in modified UTF-8, kept as a handle.
 func (t *Thread) Intern(text string) (heap.Ref, error) {
+	if saved := t.image.interned.Find(t.Memory, text); saved != heap.Null {
+		return saved, nil
+	}
 	if known := t.interned.intern(text, heap.Null); known != heap.Null {
 		return t.Keep(known), nil
 	}
@@ -57,4 +57,10 @@ func (t *Thread) Intern(text string) (heap.Ref, error) {
 }
 
 // InternString returns the canonical String that equals s, which may be s, kept as a handle.
-func (t *Thread) InternString(s heap.Ref) heap.Ref { return t.Keep(t.interned.intern(t.Symbol(s), s)) }
+func (t *Thread) InternString(s heap.Ref) heap.Ref {
+	text := t.Symbol(s)
+	if saved := t.image.interned.Find(t.Memory, text); saved != heap.Null {
+		return saved
+	}
+	return t.Keep(t.interned.intern(text, s))
+}

@@ -26,7 +26,7 @@ func (t *Thread) fastForm(m *meta.Method, in bytecode.Instruction) (fastForm, er
 	fast, needed, err := t.resolveForm(m, in)
 	if err == nil && needed != nil {
 		err = t.Initialize(needed)
-		fast.waits = fast.waits || needed.State() != meta.Initialized
+		fast.waits = fast.waits || !t.staysInitialized(needed)
 	}
 	return fast, err
 }
@@ -37,7 +37,11 @@ func (t *Thread) readyForm(m *meta.Method, in bytecode.Instruction) (fastForm, b
 		return fastForm{}, false
 	}
 	fast, needed, err := t.resolveForm(m, in)
-	return fast, err == nil && !fast.waits && (needed == nil || needed.State() == meta.Initialized)
+	return fast, err == nil && !fast.waits && (needed == nil || t.staysInitialized(needed))
+}
+
+func (vm *VM) staysInitialized(c *meta.Class) bool {
+	return c.State() == meta.Initialized && (vm.Transient == nil || !vm.Transient(c))
 }
 
 func (t *Thread) isResolved(c *meta.Class, in bytecode.Instruction) bool {

@@ -35,6 +35,9 @@ type Config struct {
 	Stdout, Stderr  io.Writer // for what the VM itself prints
 	StitchThreshold int32     // what a method's Counter starts at
 
+	// Transient, in a VM that is to be saved, reports whether the image will hold a class uninitialised.
+	Transient func(*meta.Class) bool
+
 	// Libraries supply the native methods.
 	Libraries []Library
 	Watch
@@ -71,6 +74,7 @@ type VM struct {
 	natives     nativeTable
 	names       nameCache
 	throwables  throwables
+	image       saved // zero unless the VM has started from one
 }
 
 // Offsets locates the fields of the library's classes that engines and the runtime read. They are set once

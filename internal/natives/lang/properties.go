@@ -80,6 +80,13 @@ func stringOrNull(t *vm.Thread, text string) (heap.Ref, error) {
 	return t.NewString(text)
 }
 
+// LastingProperties returns the values from the operating system that are the same for most runs of one user.
+func LastingProperties(feature int) (map[string]string, error) {
+	values, err := platformValues(feature)
+	maps.DeleteFunc(values, func(name, _ string) bool { return name == "user_dir" || strings.Contains(name, "std") })
+	return values, err
+}
+
 func platformValues(feature int) (map[string]string, error) {
 	directory, err := platform.WorkingDirectory()
 	if err != nil {
