@@ -59,9 +59,11 @@ func (e *Engine) generateInterpreter(t *vm.Thread) error {
 		g.Jmp(entries[bytecode.FastInvokestatic+bytecode.Op(i)][vtos])
 	}
 
-	if _, ok := e.cache.install(&g.Assembler); !ok {
+	code, ok := e.cache.install(&g.Assembler)
+	if !ok {
 		panic("the interpreter does not fit in the code cache")
 	}
+	e.name(code, g)
 	e.stubs = g.stubs.offsets(&g.Assembler)
 	for op, points := range entries {
 		e.tables.table(t.Memory, direct)[op] = e.cache.address(g.Offset(points[vtos]))

@@ -8,6 +8,7 @@ package amd64
 
 import (
 	"fmt"
+	"io"
 	"runtime"
 	"sync"
 
@@ -24,6 +25,8 @@ const DefaultThreshold = 400
 type Options struct {
 	Stitch   bool // stitch hot methods
 	Baseline bool // use no instruction beyond SSE2
+	// PerfMap, if set, gets a line for each piece of code, in the format in which Linux perf reads symbols.
+	PerfMap io.Writer
 }
 
 // features are the optional instructions that templates may use.
@@ -56,6 +59,7 @@ type Engine struct {
 	vm        *vm.VM
 	features  features
 	stitching bool
+	perfMap   io.Writer
 	cache     *codeCache
 	tables    dispatchTables
 	stubs     shared[int]
@@ -76,7 +80,7 @@ func New(v *vm.VM, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{vm: v, stitching: options.Stitch && v.Step == nil, cache: cache, tables: dispatchTables(tables)}
+	e := &Engine{vm: v, stitching: options.Stitch && v.Step == nil, perfMap: options.PerfMap, cache: cache, tables: dispatchTables(tables)}
 	if !options.Baseline {
 		e.features = detectFeatures()
 	}
@@ -104,6 +108,13 @@ func (e *Engine) Run(t *vm.Thread) {
 
 func (e *Engine) newTemplates(m mode, pool registerSet) *templates {
 	return &templates{mode: m, vm: e.vm, features: e.features, table: theTable(), pool: pool}
+}
+
+// name tells the perf map, if there is one, what a piece of code is.
+func (e *Engine) name(code extent, name fmt.Stringer) {
+	if e.perfMap != nil {
+		_, _ = fmt.Fprintf(e.perfMap, "%x %x %v\n", e.cache.address(code.start), code.end-code.start, name) // only a diagnostic
+	}
 }
 
 // Entry returns the code that enters a method that has just been prepared.

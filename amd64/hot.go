@@ -129,6 +129,7 @@ func (e *Engine) stitch(t *vm.Thread, m *meta.Method, number uint32) bool {
 		return false
 	}
 	m.Flow().DropDead()
+	e.name(code, m)
 	v := &version{number: number}
 	for _, entry := range s.entries {
 		v.entries = append(v.entries, loopEntry{entry.bci, e.cache.address(s.Offset(entry.label))})

@@ -289,3 +289,5 @@ func (g *interpreter) constantField(operand) (vm.Value, bool) { return 0, false 
 func (g *interpreter) constantElement(bytecode.BasicType) (vm.Value, bool) { return 0, false }
 
 func (g *interpreter) keep(heap.Ref) {}
+
+func (g *interpreter) String() string { return "Interpreter" }

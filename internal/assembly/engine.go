@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 
 	"jvm.example/jvm/amd64"
 	"jvm.example/jvm/bytecodeinterp"
@@ -47,7 +48,13 @@ func CPUFeatures(engine string) []string {
 func (m *Machine) install(engine string, o *Options) (err error) {
 	m.Tuning = o.Tuning
 	if engine == Template {
-		m.Template, err = amd64.New(m.VM, amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Command.Baseline})
+		options := amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Command.Baseline}
+		if o.PerfMap {
+			if options.PerfMap, err = createPerfMap(); err != nil {
+				return err
+			}
+		}
+		m.Template, err = amd64.New(m.VM, options)
 		if err == nil {
 			if m.Engine = m.Template; o.Execution != launch.Compiled {
 				m.StitchThreshold = cmp.Or(int32(o.StitchAfter), amd64.DefaultThreshold)
@@ -66,6 +73,13 @@ func (m *Machine) install(engine string, o *Options) (err error) {
 	}
 	m.Engine = bytecodeinterp.New(m.VM)
 	return nil
+}
+
+// createPerfMap makes the file in which perf looks for the symbols of this process. The folder is open to all users.
+func createPerfMap() (*os.File, error) {
+	path := fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())
+	_ = os.Remove(path) // of an earlier process; if it stays, creating this one fails
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
 // title returns the properties java.vm.name and java.vm.info.

@@ -109,6 +109,7 @@ type Tuning struct {
 	PadAllClasses      bool  // -XX:-RestrictContended: @Contended counts outside the JDK too
 	ExitOnOutOfMemory  bool  // -XX:+ExitOnOutOfMemoryError
 	CrashOnOutOfMemory bool  // -XX:+CrashOnOutOfMemoryError
+	PerfMap            bool  // -XX:+DumpPerfMapAtExit: name the generated code for Linux perf
 	TraceDepth         int   // -XX:MaxJavaStackTraceDepth
 	MallocLimit        int64 // -XX:MallocMaxTestWords, in bytes: how much Unsafe may allocate
 }

@@ -78,6 +78,8 @@ func (c *configuration) switchFlag(name string, on bool) {
 		c.CrashOnOutOfMemory = on
 	case "ExitOnOutOfMemoryError":
 		c.ExitOnOutOfMemory = on
+	case "DumpPerfMapAtExit":
+		c.PerfMap = on
 	case "UseIntrinsics":
 		c.NoIntrinsics = !on
 	}
