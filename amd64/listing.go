@@ -73,6 +73,7 @@ type piece struct {
 	from, to asm.Mark
 	labels   []namedLabel
 	notes    []namedLabel
+	isEntry  bool // it starts with a method in rmethod
 }
 
 type namedLabel struct {
@@ -189,7 +190,7 @@ func (g *interpreter) listStubs() (pieces [BackwardBranch + 1]piece) {
 		Exit:              g.leaveForHost,
 		BackwardBranch:    g.generateBackwardBranch,
 	} {
-		pieces[stub].from = g.Mark()
+		pieces[stub] = piece{from: g.Mark(), isEntry: Stub(stub) <= NativeEntry}
 		generate()
 		pieces[stub].to = g.Mark()
 	}

@@ -72,6 +72,9 @@ func (d *disassembler) list(a *asm.Assembler, p piece) Listing {
 	nameTargets(hot, "L", targets, labels)
 	nameTargets(cold, "cold", targets, labels)
 
+	if d.methodIn = asm.None; p.isEntry {
+		d.methodIn = rmethod
+	}
 	lines := func(code []decoded) (lines []Line) {
 		var line Line
 		for _, in := range code {

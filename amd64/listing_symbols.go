@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
+	"jvm.example/jvm/amd64/asm"
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
@@ -29,7 +30,7 @@ type symbols struct {
 
 	returnEntry uint64 // which stitched code stores in two halves
 
-	// methodIn is the register that is known to hold a method's Addr at the instruction being spelt.
+	// methodIn is the register that is known to hold a method's Addr at the instruction being spelt, or asm.None.
 	methodIn operand
 }
 
@@ -66,7 +67,6 @@ func newSymbols(stitched bool) symbols {
 		method:    fieldNames(reflect.TypeFor[meta.MethodBlock](), "", 0, map[int]string{}),
 		constants: map[int64]string{},
 		places:    map[int]string{},
-		methodIn:  rmethod,
 	}
 	for _, role := range Roles() {
 		if role.Stitched || !stitched {
@@ -121,8 +121,8 @@ func stitchedSymbols(e *Engine, root *meta.Method, inside map[*meta.Method]bool)
 		for i := range c.Methods {
 			m := &c.Methods[i]
 			s.constants[int64(m.Addr)], s.places[int(m.Addr)+methodEntry] = member(m.Name), member(m.Name)+".Entry"
-			for bci := 0; inside[m] && bci < len(m.Body().Bytecode); bci++ {
-				s.constants[int64(m.Code)+int64(bci*bytecode.CellSize)] = fmt.Sprint(member(m.Name), "@", bci)
+			if inside[m] {
+				s.nameCells(e.vm, m, member(m.Name))
 			}
 		}
 	}
@@ -131,6 +131,17 @@ func stitchedSymbols(e *Engine, root *meta.Method, inside map[*meta.Method]bool)
 		s.frame[zerostack.ReturnOffset+int(root.LocalsSize)-i*slotSize] = fmt.Sprint("local", i)
 	}
 	return s
+}
+
+// nameCells names each instruction of a method, and the selectors that its interface calls look up.
+func (s *symbols) nameCells(v *vm.VM, m *meta.Method, name string) {
+	code, cells := m.Body().Bytecode, v.Cells(m)
+	for bci := 0; bci < len(code); bci += bytecode.Length(code, bci) {
+		s.constants[int64(m.Code)+int64(bci*bytecode.CellSize)] = fmt.Sprint(name, "@", bci)
+		if bytecode.Forms().Steps(cells[bci].Op())[0].Action == bytecode.FastInvokeinterface {
+			s.constants[int64(cells[bci+1])] = "selector"
+		}
+	}
 }
 
 // generalRegister returns the register of which r is all or the low half.
@@ -207,7 +218,7 @@ func (s *symbols) memory(in x86asm.Inst, m x86asm.Mem) string {
 		return s.table(offset-int(s.tables)) + "+" + s.register(m.Index) + "*8"
 	case base == rbase && offset == heap.CardsStart:
 		return "cards+" + s.register(m.Index)
-	case base == rbase && index == s.methodIn && m.Scale == 1 && s.method[offset] != "":
+	case base == rbase && m.Scale == 1 && s.method[offset] != "" && (index == s.methodIn || in.Op == x86asm.CALL || in.Op == x86asm.JMP):
 		return "method." + s.method[offset]
 	case base == rlocals && s.roles[base] != "" && offset <= -localBias:
 		text, offset = text+"-bias", offset+localBias
@@ -240,6 +251,6 @@ func (s *symbols) follow(in x86asm.Inst) {
 	case general && in.Op == x86asm.MOV && base == rfp && int(int32(from.Disp)) == zerostack.MethodOffset:
 		s.methodIn = to
 	case in.Op == x86asm.JMP || general && to == s.methodIn && in.Op != x86asm.PUSH:
-		s.methodIn = rmethod
+		s.methodIn = asm.None
 	}
 }

@@ -144,7 +144,7 @@ func (p *Page) method(t *vm.Thread, machine *assembly.Machine, m *meta.Method) {
 		if machine.Template.IsStitched(m) {
 			p.line(p.Heading("It got hot, and was stitched:"))
 		} else {
-			p.line(p.Heading("If it got hot now, it would be stitched as:"))
+			p.line(p.Heading("It has no stitched code of its own. If it got hot now, that would be:"))
 		}
 		p.lines(p.machine(listing))
 	}

@@ -187,7 +187,8 @@ func accessSummary(a bc.Access) string {
 	if a.Volatile {
 		kind = " volatile"
 	}
-	return fmt.Sprintf("%s a%s field of type %v %s.", verb, kind, a.Type, [...]string{
+	of := strings.Replace(a.Type.String(), "object", "reference", 1)
+	return fmt.Sprintf("%s a%s field of type %s %s.", verb, kind, of, [...]string{
 		bc.OfInstance: "in an object, at the offset that rewriting has put in its cells",
 		bc.OfClass:    "in a class's mirror, at the offset that rewriting has put in its cells",
 		bc.OfUnsafe:   "at an offset that is on the stack, in place of a call of Unsafe",

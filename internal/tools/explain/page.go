@@ -103,10 +103,10 @@ func (p *Page) instructions(code []amd64.Line) (lines []string) {
 
 // sideBySide prints the code of the two engines in columns, or one above the other where the page is narrow.
 func (p *Page) sideBySide(code, machine []string) {
-	const gutter, narrowest = " │ ", 44
+	const gutter, narrowest = " │ ", 50
 	right := append([]string{p.Heading("template"), ""}, machine...)
 	room := p.width() - style.Length(gutter) - widest(right)
-	stacked := p.Engine != "" || room < narrowest
+	stacked := p.Engine != "" || widest(p.goLines(code, max(room, narrowest))) > room
 	if stacked {
 		room = p.width()
 	}

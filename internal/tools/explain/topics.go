@@ -55,9 +55,7 @@ func showCallStub(e *Engines, p *Page) {
 	_, byHand, _ := strings.Cut(amd64.CallStubSource, "TEXT")
 	machine := []string{p.Faint("; amd64/callstub_amd64.s")}
 	for line := range strings.Lines("TEXT" + byHand) {
-		if code, _, _ := strings.Cut(line, "//"); strings.TrimSpace(code) != "" {
-			machine = append(machine, strings.ReplaceAll(strings.TrimRight(code, " \n"), "\t", "    "))
-		}
+		machine = append(machine, p.goLines([]string{strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")}, p.width())...)
 	}
 	machine = slices.Concat(machine, []string{"", p.Value("enter:")}, p.machine(e.code.Stub(amd64.Enter)),
 		[]string{"", p.Value("exit:")}, p.machine(e.code.Stub(amd64.Exit)))

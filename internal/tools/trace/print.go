@@ -31,6 +31,7 @@ type printer struct {
 	w       io.Writer
 	err     error
 	heading string // of the last step
+	locals  int    // the width of that column, which grows as it must under one heading
 }
 
 func (p *printer) write(text string) {
@@ -49,7 +50,7 @@ func writeJSON[T Step | Stop | Summary](p *printer, record T) {
 
 // The widths of the columns, which a long entry overflows.
 const (
-	instructionWidth = 32
+	instructionWidth = 34
 	localsWidth      = 24
 	barWidth         = 30
 )
@@ -68,11 +69,13 @@ func (p *printer) step(s Step) {
 		heading += p.Style.Faint(", thread " + s.Thread)
 	}
 	if heading != p.heading {
-		p.heading = heading
+		p.heading, p.locals = heading, localsWidth
 		text += heading + "\n"
 	}
+	locals := inspect.List(s.Locals)
+	p.locals = max(p.locals, style.Length(locals))
 	p.write(fmt.Sprintf("%s%s %4d  %s %s %s\n", text, p.Style.Faint(fmt.Sprintf("%6d", s.N)), s.BCI,
-		style.Pad(p.Style.Name(s.Instruction), instructionWidth), style.Pad(inspect.List(s.Locals), localsWidth),
+		style.Pad(p.Style.Name(s.Instruction), instructionWidth), style.Pad(locals, p.locals),
 		p.Style.Value(inspect.List(s.Stack))))
 }
 
