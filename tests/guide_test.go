@@ -40,7 +40,8 @@ func TestGuide(t *testing.T) {
 
 func followPage(t *testing.T, page string, shell func(t *testing.T, command string) string) {
 	text := string(must(os.ReadFile(page))(t))
-	fresh := regexp.MustCompile("(?ms)^```(console|go|diff)\n.*?^```$").ReplaceAllStringFunc(text, func(block string) string {
+	blocks := regexp.MustCompile("(?ms)^```(console|go|diff)\n.*?^```$")
+	fresh := blocks.ReplaceAllStringFunc(text, func(block string) string {
 		fence, body, _ := strings.Cut(strings.TrimSuffix(block, "```"), "\n")
 		if fence != "```console" {
 			checkQuotedSource(t, body)
@@ -61,7 +62,7 @@ func followPage(t *testing.T, page string, shell func(t *testing.T, command stri
 	if *updateGuide && !t.Failed() {
 		write(t, page, []byte(fresh))
 	}
-	for _, link := range regexp.MustCompile(`\]\(([^)#]+)`).FindAllStringSubmatch(text, -1) {
+	for _, link := range regexp.MustCompile(`\]\(([^)#]+)`).FindAllStringSubmatch(blocks.ReplaceAllString(text, ""), -1) {
 		if !exists(filepath.Join(filepath.Dir(page), link[1])) {
 			t.Errorf("%s links to %s, which does not exist", page, link[1])
 		}

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,6 +87,9 @@ func (s *source) quote(node ast.Node) (quoted []string) {
 // maxExcerpt is the length in lines from which an excerpt takes in no more of the functions that it calls.
 const maxExcerpt = 24
 
+// primitives is the file of the functions whose real code the generator supplies.
+const primitives = "bytecodeinterp/gen/machine.go"
+
 // excerpt quotes some nodes, and then the functions of their files that they lead to, the nearest first.
 func (s *source) excerpt(roots ...ast.Node) (lines []string) {
 	queue, file := slices.Clone(roots), ""
@@ -103,7 +107,7 @@ func (s *source) excerpt(roots ...ast.Node) (lines []string) {
 		}
 		lines = append(lines, quoted...)
 		for callee := range s.callees(node) {
-			if s.fileOf(callee) == file && !slices.Contains(queue, ast.Node(callee)) {
+			if s.fileOf(callee) == file && file != primitives && !slices.Contains(queue, ast.Node(callee)) {
 				queue = append(queue, callee)
 			}
 		}
@@ -111,7 +115,7 @@ func (s *source) excerpt(roots ...ast.Node) (lines []string) {
 	return lines
 }
 
-func (s *source) callees(node ast.Node) func(yield func(*ast.FuncDecl) bool) {
+func (s *source) callees(node ast.Node) iter.Seq[*ast.FuncDecl] {
 	return func(yield func(*ast.FuncDecl) bool) {
 		for inner := range ast.Preorder(node) {
 			call, ok := inner.(*ast.CallExpr)
@@ -165,7 +169,8 @@ func (s *source) caseOf(action bytecode.Op) []ast.Node {
 	case isAccess:
 		return s.named("get", "popHolder")
 	case action.IsSlow():
-		return s.named("rewrite")
+		cases := s.named("rewrite")[0].(*ast.FuncDecl).Body.List[0].(*ast.SwitchStmt).Body.List
+		return []ast.Node{cases[len(cases)-1]} // the default
 	case action.Fallback() != bytecode.Nop:
 		return s.named("fallBack")
 	}
@@ -178,45 +183,14 @@ func expanded(op bytecode.Op) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found ast.Node
-	labels, number := map[string]*ast.LabeledStmt{}, strconv.Itoa(int(op))
+	number := strconv.Itoa(int(op))
 	for node := range ast.Preorder(s.functions["run"]) {
-		switch node := node.(type) {
-		case *ast.LabeledStmt:
-			labels[node.Label.Name] = node
-		case *ast.CaseClause:
-			if found == nil && slices.ContainsFunc(node.List, func(e ast.Expr) bool {
-				literal, ok := e.(*ast.BasicLit)
-				return ok && literal.Value == number
-			}) {
-				found = node
-			}
+		if clause, ok := node.(*ast.CaseClause); ok && slices.ContainsFunc(clause.List, func(e ast.Expr) bool {
+			literal, ok := e.(*ast.BasicLit)
+			return ok && literal.Value == number
+		}) {
+			return s.excerpt(clause), nil
 		}
 	}
-	if found == nil {
-		return nil, fmt.Errorf("%v has no case of its own in run", op)
-	}
-	if jump, ok := found.(*ast.CaseClause).Body[0].(*ast.BranchStmt); ok {
-		found = labels[jump.Label.Name]
-	}
-	return append([]string{"// " + s.fileOf(found)}, elideCases(s.quote(found))...), nil
-}
-
-// elideCases shortens each dispatch at the end of a case, which is a switch with a jump for each opcode.
-func elideCases(lines []string) (kept []string) {
-	const most = 2
-	for i, run := 0, 0; i < len(lines); i++ {
-		text := strings.TrimSpace(lines[i])
-		if i == 0 || !strings.HasPrefix(text, "case ") {
-			kept, run = append(kept, lines[i]), 0
-			continue
-		}
-		if run++; run <= most {
-			kept = append(kept, lines[i], lines[i+1])
-		} else if run == most+1 {
-			kept = append(kept, strings.TrimSuffix(lines[i], text)+"…")
-		}
-		i++
-	}
-	return kept
+	return nil, fmt.Errorf("%v has no case of its own in run", op)
 }

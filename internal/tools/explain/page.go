@@ -39,39 +39,41 @@ func (p *Page) paragraph(text string) {
 	}
 }
 
-// wrap breaks a line of plain text at spaces. Each further line starts with the prefix.
+// wrap breaks a line of plain text at spaces, or failing that after an operator. Each further line starts with the prefix.
 func wrap(text string, width int, prefix string) (lines []string) {
 	for style.Length(text) > width {
 		head := string([]rune(text)[:width+1])
 		at := strings.LastIndexByte(head, ' ')
 		if at > 0 && text[at+1:] == "{" { // a brace does not go on a line by itself
-			at = strings.LastIndexByte(text[:at], ' ')
+			at = strings.LastIndexByte(head[:at], ' ')
 		}
 		if at <= len(prefix) {
+			at = strings.LastIndexAny(head[:len(head)-1], "(+-") + 1
+		}
+		if at <= len(prefix)+1 {
 			break
 		}
-		lines, text = append(lines, strings.TrimRight(text[:at], " ")), prefix+text[at+1:]
+		lines, text = append(lines, strings.TrimRight(text[:at], " ")), prefix+strings.TrimLeft(text[at:], " ")
 	}
 	return append(lines, text)
 }
 
-// goLines wraps Go code to a width, and fades its comments.
-func (p *Page) goLines(code []string, width int) (lines []string) {
-	for _, line := range code {
-		prefix := line[:len(line)-len(strings.TrimLeft(line, " "))]
-		if strings.HasPrefix(line[len(prefix):], "//") {
-			prefix += "// "
-		} else {
-			prefix += "        "
-		}
-		inComment := false
-		for _, part := range wrap(line, width, prefix) {
-			if at := strings.Index(part, "//"); inComment {
-				part = p.Faint(part)
-			} else if inComment = at >= 0; inComment {
-				part = part[:at] + p.Faint(part[at:])
+// goLines wraps Go code to a width, and fades its comments. One that does not fit after its code goes above it.
+func (p *Page) goLines(source []string, width int) (lines []string) {
+	for _, line := range source {
+		indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
+		code, comment, commented := strings.Cut(line, "//")
+		switch {
+		case commented && style.Length(line) <= width:
+			lines = append(lines, code+p.Faint("//"+comment))
+			continue
+		case commented:
+			for _, part := range wrap(indent+"//"+comment, width, indent+"// ") {
+				lines = append(lines, p.Faint(part))
 			}
-			lines = append(lines, part)
+		}
+		if code != indent || !commented {
+			lines = append(lines, wrap(strings.TrimRight(code, " "), width, indent+"        ")...)
 		}
 	}
 	return lines

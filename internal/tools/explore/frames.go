@@ -36,12 +36,11 @@ func (r *Recorder) addFrame(f Frame, words []Word) int {
 func (r *Recorder) javaFrame(t *vm.Thread, a zerostack.Activation) int {
 	m, fixed, values := r.method(t, a.Method), a.Frame.Fixed(), r.objects.Frame(t, a)
 	locks := Word{Role: "fixed", Label: "lock base", Type: "unset", Text: "not used"}
-	if a.Method.Kind != meta.Plain {
+	if a.Method.Kind == meta.Monitors || a.Method.Kind == meta.Synchronized {
 		locks.Type, locks.Text = "", fmt.Sprint(fixed.LockBase)
 	}
-	returns := Word{Role: "fixed", Label: "return address", Text: hex(fixed.Return)}
 	words := slices.Concat(slotWords("local", values.Locals), []Word{
-		returns,
+		{Role: "fixed", Label: "return address", Text: hex(fixed.Return)},
 		{Role: "fixed", Label: "caller's fp", Text: hex(fixed.Sender)},
 		{Role: "fixed", Label: "method │ bcp", Text: fmt.Sprintf("%s │ %d", inspect.Symbol(a.Method.Name), a.BCI)},
 		locks,
@@ -61,8 +60,6 @@ func slotWords(role string, values []inspect.Value) (words []Word) {
 		word := Word{role, label(), v.Name, string(v.Type), v.Text}
 		if v.Type == inspect.Unset {
 			word.Text = "not set"
-		} else if v.Type == inspect.Reference && v.Text == inspect.Dead {
-			word.Type = "dead"
 		}
 		words = append(words, word)
 	}

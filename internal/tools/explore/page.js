@@ -209,8 +209,8 @@ function drawFrame(frame, callee, previous, state) {
     if (callee && address < callee.SenderSP) break; // the arguments are drawn once, as the callee's locals
     const what = span("what", word.Label, ...word.Name ? [" ", element("b", "", word.Name)] : []);
     const slot = element("div", "slot " + word.Role, what, span("value " + (word.Type ?? ""), word.Text));
-    slot.title = word.Type === "dead" ? "A reference that is never read again. The collector ignores it." : `${word.Type ?? word.Label}: ${word.Text}`;
-    slot.classList.toggle("changed", !callee && word.Role !== "fixed" && word.Type !== "dead" && previous.get(address) !== word.Text);
+    slot.title = `${word.Type ?? word.Label}: ${word.Text}`;
+    slot.classList.toggle("changed", !callee && word.Role !== "fixed" && previous.get(address) !== word.Text);
     let aside = span("aside");
     if (word.Role === "local" && frame.Start - address < method.Arguments * slotSize) {
       const pushed = run.Words[caller.Words[(caller.Start - address) / slotSize]];

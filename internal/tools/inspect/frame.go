@@ -25,6 +25,7 @@ func Top(t *vm.Thread) zerostack.Activation {
 }
 
 // Frame describes a frame of the calling thread. A caller's stack leaves out the arguments that it has passed.
+// The VM must have a Step hook: only where nothing is stitched does every local of a reference type keep its object.
 func (o *Objects) Frame(t *vm.Thread, a zerostack.Activation) Frame {
 	f := Frame{Method: MethodName(a.Method), BCI: a.BCI, Locals: []Value{}, Stack: []Value{}}
 	if a.BCI == zerostack.NativeBCI {
@@ -42,15 +43,13 @@ func (o *Objects) Frame(t *vm.Thread, a zerostack.Activation) Frame {
 		return a.Frame.Bottom().Next(1 + i - code.MaxLocals)
 	}
 	kinds := a.Method.Flow().Kinds(a.BCI)
-	live := make([]bool, len(kinds))
-	a.Method.Flow().Roots(a.BCI, func(i int) uint64 { return *slot(i).Word() }, func(i int) { live[i] = true })
 
 	for i := 0; i < len(kinds) && slot(i) >= a.SP; i++ {
 		first, kind := i, kinds[i]
 		if kind == flow.Long || kind == flow.Double {
 			i++ // it lies whole in the second of its slots
 		}
-		value := o.value(t, kind, vm.Value(*slot(i).Word()), live[first])
+		value := o.value(t, kind, vm.Value(*slot(i).Word()))
 		if first >= code.MaxLocals {
 			value.Slot = first - code.MaxLocals
 			f.Stack = append(f.Stack, value)

@@ -42,9 +42,6 @@ type Value struct {
 	Text string `json:"value"` // a number or a string as Java spells it, or an object's class and number
 }
 
-// Dead stands for a reference that the method will not read again. It is no root, so its object may be gone.
-const Dead = "dead"
-
 func (v Value) String() string {
 	if v.Name == "" {
 		return v.Text
@@ -89,7 +86,7 @@ func (o *Objects) number(object heap.Ref) string {
 	return "#" + strconv.Itoa(o.numbers[object])
 }
 
-func (o *Objects) value(t *vm.Thread, kind flow.Kind, v vm.Value, live bool) Value {
+func (o *Objects) value(t *vm.Thread, kind flow.Kind, v vm.Value) Value {
 	switch kind {
 	case flow.Int:
 		return Value{Type: Int, Text: strconv.Itoa(int(v.Int()))}
@@ -102,9 +99,6 @@ func (o *Objects) value(t *vm.Thread, kind flow.Kind, v vm.Value, live bool) Val
 	case flow.ReturnAddress:
 		return Value{Type: ReturnAddress, Text: "@" + strconv.Itoa(int(v.Int()))}
 	case flow.Reference:
-		if !live {
-			return Value{Type: Reference, Text: Dead}
-		}
 		return Value{Type: Reference, Text: o.object(t, v.Ref())}
 	}
 	return Value{Type: Unset, Text: "_"}
