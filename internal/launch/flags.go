@@ -91,6 +91,11 @@ func (c *configuration) valueFlag(name, value string) bool {
 	switch name {
 	case "MaxHeapSize":
 		c.MaxHeap = size
+	case "MaxRAM":
+		c.maxRAM = size
+	case "StartFlightRecording", "OnOutOfMemoryError":
+		c.warn("Ignoring option " + name + "; this VM does not support it")
+		return true
 	case "InitialHeapSize":
 		c.InitialHeap = size
 	case "ThreadStackSize": // in kilobytes

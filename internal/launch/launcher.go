@@ -91,7 +91,7 @@ func (l *launcher) option(word string) error {
 	case "-version", "--version":
 		l.Version = streamOf(word)
 		l.stop(PrintVersion)
-	case "-fullversion", "--full-version":
+	case "-fullversion", "--full-version", "-Xinternalversion":
 		l.Version = streamOf(word)
 		l.stop(FullVersion)
 	case "-showversion", "--show-version":

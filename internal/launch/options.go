@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -18,11 +19,12 @@ const (
 type configuration struct {
 	*Command
 	lenient bool           // -XX:+IgnoreUnrecognizedVMOptions
+	maxRAM  int64          // -XX:MaxRAM
 	counts  map[string]int // how many values each numbered property has
 }
 
 func (c *Command) configure(options []string) error {
-	cfg := configuration{c, slices.Contains(options, "-XX:+IgnoreUnrecognizedVMOptions"), map[string]int{}}
+	cfg := configuration{Command: c, lenient: slices.Contains(options, "-XX:+IgnoreUnrecognizedVMOptions"), counts: map[string]int{}}
 	cfg.set("java.class.path", "")
 	for _, option := range options {
 		own, err := cfg.ownOption(option)
@@ -36,6 +38,9 @@ func (c *Command) configure(options []string) error {
 			c.VMArgs = append(c.VMArgs, option)
 		}
 	}
+	if c.MaxHeap == 0 && cfg.maxRAM != 0 {
+		c.MaxHeap = max(c.HeapShare(cfg.maxRAM), c.InitialHeap, minHeap)
+	}
 	switch {
 	case c.MaxHeap != 0 && c.MaxHeap < minHeap:
 		return initializationError("Too small maximum heap")
@@ -45,6 +50,15 @@ func (c *Command) configure(options []string) error {
 		return refusal("\nThe Java thread stack size specified is too small. Specify at least 136k")
 	}
 	return nil
+}
+
+// HeapShare returns how much of a machine's memory the heap may take where no option gives its size.
+func (s *Settings) HeapShare(memory int64) int64 {
+	const (
+		percentage = 25
+		most       = 16 << 30 // references reach 32 GB, and the collector needs spare addresses
+	)
+	return int64(min(float64(memory)*cmp.Or(s.MaxRAMPercentage, percentage)/100, most)) &^ (1<<20 - 1)
 }
 
 func (c *configuration) set(key, value string) { c.properties = withProperty(c.properties, key, value) }
@@ -151,7 +165,7 @@ func (c *configuration) plainOption(option string) bool {
 		c.NoSharing = option == "-Xshare:off"
 	case "--finalization=enabled", "--finalization=disabled":
 		c.NoFinalization = option == "--finalization=disabled"
-	case "-verbose", "-verbose:class":
+	case "-verbose", "-verbose:class", "-Xlog:class+load", "-Xlog:class+load=info":
 		c.VerboseClass = true
 	case "-verbose:gc", "-Xlog:gc":
 		c.VerboseGC = true
@@ -228,6 +242,8 @@ func (c *configuration) define(key, value string) error {
 			return refusal("-Djava.endorsed.dirs=" + value + " is not supported. Endorsed standards and standalone APIs\n" +
 				"in modular form will be supported via the concept of upgradeable modules.")
 		}
+	case "com.sun.management.jmxremote", "com.sun.management.jmxremote.port":
+		c.warn("Ignoring -Dcom.sun.management.jmxremote; this VM has no JMX agent")
 	case directMemoryKey:
 		return nil // only -XX:MaxDirectMemorySize sets it
 	case "java.vm.name", "java.vm.vendor", "java.vm.version", "jdk.debug",

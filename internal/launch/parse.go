@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 )
@@ -38,7 +39,52 @@ func (c *Command) parse(args []string, getenv func(string) string) error {
 	if err != nil {
 		return err
 	}
-	return c.configure(slices.Concat(first, l.vmOptions, last))
+	options, err := expandOptionFiles(slices.Concat(first, l.vmOptions, last))
+	if err != nil {
+		return err
+	}
+	return c.configure(options)
+}
+
+// expandOptionFiles puts the options in a -XX:VMOptionsFile in its place, and the flags in a -XX:Flags file before all others.
+func expandOptionFiles(options []string) (expanded []string, err error) {
+	var flags []string
+	for _, option := range options {
+		switch name, path, _ := strings.Cut(option, "="); name {
+		case "-XX:VMOptionsFile":
+			text, err := os.ReadFile(path)
+			if err != nil {
+				return nil, optionError("Could not open options file '%s'", path)
+			}
+			words, ok := splitVariable(string(text))
+			if !ok {
+				return nil, optionError("Unmatched quote in %s", path)
+			}
+			expanded = append(expanded, words...)
+		case "-XX:Flags":
+			if flags, err = readFlags(path); err != nil {
+				return nil, err
+			}
+		default:
+			expanded = append(expanded, option)
+		}
+	}
+	return append(flags, expanded...), nil
+}
+
+// readFlags reads a file of flags that lack the prefix -XX:, in which # starts a comment.
+func readFlags(path string) (options []string, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, optionError("Could not open flags file '%s'", path)
+	}
+	for line := range strings.Lines(string(text)) {
+		line, _, _ = strings.Cut(line, "#")
+		for flag := range strings.FieldsSeq(line) {
+			options = append(options, "-XX:"+flag)
+		}
+	}
+	return options, nil
 }
 
 // optionsIn returns the VM options in an environment variable.
