@@ -1,6 +1,8 @@
 package classload
 
 import (
+	"cmp"
+	"math"
 	"strings"
 
 	"jvm.example/jvm/internal/bytecode"
@@ -29,6 +31,13 @@ func (r *Registry) Load(rt Runtime, loader *meta.Loader, name string) (*meta.Cla
 	if !loader.Parallel {
 		rt.Lock(loader.Object)
 		defer rt.Unlock(loader.Object, 0)
+		if r.Feature < noLoaderWaitSince {
+			done, err := r.takeTurn(rt, binding{loader, name})
+			if err != nil {
+				return nil, err
+			}
+			defer done()
+		}
 		if c := r.Loaded(loader, name); c != nil {
 			return c, nil
 		}
@@ -44,6 +53,47 @@ func (r *Registry) Load(rt Runtime, loader *meta.Loader, name string) (*meta.Cla
 		return nil, err
 	}
 	return c, nil
+}
+
+// noLoaderWaitSince is the first supported release whose VM does not take turns for a loader.
+const noLoaderWaitSince = 21
+
+// request is a thread's call of loadClass for one name. The lock of the loader guards it.
+type request struct {
+	thread  Runtime
+	awaited bool
+}
+
+// takeTurn waits while another thread is asking a loader for the same class. The caller holds the loader's lock,
+// so that thread has let go of it by waiting on it, as old loaders do to avoid deadlocks. They count on being woken.
+func (r *Registry) takeTurn(rt Runtime, b binding) (done func(), err error) {
+	mine := &request{thread: rt}
+	for ; err == nil; err = rt.Requested() {
+		r.mu.Lock()
+		first := cmp.Or(r.asking[b], mine)
+		r.asking[b] = first
+		r.mu.Unlock()
+		if first == mine {
+			return func() { r.endTurn(b, mine) }, nil
+		} else if first.thread == rt {
+			return func() {}, nil
+		}
+		if !first.awaited {
+			first.awaited = true
+			rt.Notify(b.loader.Object, true)
+		}
+		rt.Wait(b.loader.Object, math.MaxInt64)
+	}
+	return nil, err
+}
+
+func (r *Registry) endTurn(b binding, mine *request) {
+	r.mu.Lock()
+	delete(r.asking, b)
+	r.mu.Unlock()
+	if mine.awaited {
+		mine.thread.Notify(b.loader.Object, true)
+	}
 }
 
 // Find is Load for a class that needs no loading.

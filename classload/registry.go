@@ -30,6 +30,9 @@ type Runtime interface {
 
 	Lock(object heap.Ref)
 	Unlock(object heap.Ref, base uint32) bool
+	Wait(object heap.Ref, timeout time.Duration) bool
+	Notify(object heap.Ref, all bool)
+	Requested() error
 	Blocking(func())
 }
 
@@ -61,7 +64,8 @@ type Registry struct {
 	loaders     table[dictionary]
 	modules     table[module]
 	claims      map[binding]chan struct{} // the classes being created; a channel is made by the first to wait
-	deriving    map[derivation]bool
+	deriving    map[binding][]derivation
+	asking      map[binding]*request     // of loaders that are not parallel capable
 	constraints map[string][]*constraint // by class name
 	roots       roots
 	hidden      uint64 // how many hidden classes there have been
@@ -92,7 +96,8 @@ func New(space *meta.Space, config Config) (*Registry, error) {
 		Config: config, space: space, source: source, started: time.Now(),
 		Boot:        &meta.Loader{Name: "'bootstrap'", Privileged: true, Permanent: true, Parallel: true},
 		claims:      map[binding]chan struct{}{},
-		deriving:    map[derivation]bool{},
+		deriving:    map[binding][]derivation{},
+		asking:      map[binding]*request{},
 		constraints: map[string][]*constraint{},
 	}
 	r.addLoader(r.Boot, heap.Null, bootPackagesHint)

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/jdk"
@@ -39,6 +40,9 @@ func (h *host) MakeMirror(c *meta.Class, _, _ heap.Ref) error {
 func (*host) Retain(*meta.Loader, *meta.Class) error { return nil }
 func (*host) Lock(heap.Ref)                          {}
 func (*host) Unlock(heap.Ref, uint32) bool           { return true }
+func (*host) Wait(heap.Ref, time.Duration) bool      { return true }
+func (*host) Notify(heap.Ref, bool)                  {}
+func (*host) Requested() error                       { return nil }
 func (*host) Blocking(f func())                      { f() }
 
 func newHost(t testing.TB, j *jdk.JDK) *host {

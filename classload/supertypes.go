@@ -8,10 +8,10 @@ import (
 	"jvm.example/jvm/internal/meta"
 )
 
-// derivation is a class whose supertypes a thread is loading. To meet it again meanwhile is to have gone in a circle.
+// derivation is a thread that is loading a supertype of some class. To meet that class again meanwhile is to have gone in a circle.
 type derivation struct {
 	thread Runtime
-	binding
+	super  string
 }
 
 // loadSupertypes resolves and checks the superinterfaces and the superclass, in HotSpot's order.
@@ -53,25 +53,43 @@ func (r *Registry) loadSupertype(rt Runtime, c *meta.Class, name string) (*meta.
 	} else if name == c.File.Name {
 		return nil, meta.Throw(meta.ClassCircularityError, name)
 	}
-	key := derivation{rt, binding{c.Loader, c.Name}}
-	if !r.setDeriving(key, true) {
-		return nil, meta.Throw(meta.ClassCircularityError, c.Name)
+	b, d := binding{c.Loader, c.Name}, derivation{rt, name}
+	if circular := r.beginDeriving(b, d); circular != "" {
+		return nil, meta.Throw(meta.ClassCircularityError, circular)
 	}
-	defer r.setDeriving(key, false)
+	defer r.endDeriving(b, d)
 	return rt.LoadClass(c.Loader, name)
 }
 
-// setDeriving reports whether it changed anything.
-func (r *Registry) setDeriving(key derivation, on bool) bool {
+// beginDeriving notes a derivation, or else returns the name of a class that would be its own supertype. Threads
+// that enter a circle at different classes each hold the loader's lock for one, so they must not wait to go round.
+func (r *Registry) beginDeriving(b binding, d derivation) (circular string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	was := r.deriving[key]
-	if on {
-		r.deriving[key] = true
-	} else {
-		delete(r.deriving, key)
+	if slices.ContainsFunc(r.deriving[b], func(other derivation) bool { return other.thread == d.thread }) {
+		return b.name
 	}
-	return was != on
+	at, shared := d.super, false
+	for steps := len(r.deriving); steps > 0 && at != b.name; steps-- {
+		next := r.deriving[binding{b.loader, at}]
+		if len(next) == 0 {
+			break
+		}
+		at, shared = next[0].super, shared || next[0].thread != d.thread
+	}
+	if at == b.name && shared {
+		return b.name
+	}
+	r.deriving[b] = append(r.deriving[b], d)
+	return ""
+}
+
+func (r *Registry) endDeriving(b binding, d derivation) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.deriving[b] = slices.DeleteFunc(r.deriving[b], func(other derivation) bool { return other == d }); len(r.deriving[b]) == 0 {
+		delete(r.deriving, b)
+	}
 }
 
 // checkSupertype makes sure that a direct supertype permits c, and that c can access it.

@@ -46,11 +46,7 @@ type Machine struct {
 	Main     *boot.Main    // nil until Boot
 }
 
-const (
-	defaultStackSize      = 1 << 20
-	defaultHeapPercentage = 25
-	maxDefaultHeap        = 16 << 30 // references reach 32 GB, and the collector needs spare addresses
-)
+const defaultStackSize = 1 << 20
 
 // Choose finds a JDK, given its folder or nothing, and says which engine a name stands for on this machine.
 func Choose(home, engine string) (*jdk.JDK, string, error) {
@@ -169,8 +165,7 @@ func (o *Options) heapLimit() int64 {
 	if o.MaxHeap != 0 {
 		return o.MaxHeap
 	}
-	share := float64(lang.Memory()) * cmp.Or(o.MaxRAMPercentage, defaultHeapPercentage) / 100
-	return min(int64(share), maxDefaultHeap) &^ (1<<20 - 1)
+	return o.HeapShare(lang.Memory())
 }
 
 // processors follows the container's CPU quota, as GOMAXPROCS does.
@@ -185,6 +180,7 @@ func (p *plan) nativesConfig(m *Machine) natives.Config {
 		Config: lang.Config{
 			Name:          name,
 			Info:          info,
+			Compiler:      m.compiler(),
 			Properties:    p.properties,
 			Arguments:     c.VMArgs,
 			Assertions:    c.Assertions,
@@ -193,4 +189,15 @@ func (p *plan) nativesConfig(m *Machine) natives.Config {
 		},
 		Signals: !c.ReduceSignals,
 	}
+}
+
+// compiler names the CompilationMXBean. Programs take it that there is one unless they have asked for -Xint.
+func (m *Machine) compiler() string {
+	switch {
+	case m.Command.Execution == launch.Interpreted:
+		return ""
+	case m.Template == nil:
+		return "No Compiler"
+	}
+	return "Template Stitcher"
 }

@@ -3,6 +3,7 @@ package gc
 import (
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/image"
+	"math/bits"
 )
 
 // Saved is a heap in an image. All its objects are old, and the holes between them wait for a full collection.
@@ -52,9 +53,11 @@ func (h *Heap) Restore(saved Saved) {
 
 // Objects yields the objects that the last collection found alive.
 func (h *Heap) Objects(yield func(heap.Ref) bool) {
-	for object := firstObject; object < h.free.wilderness.start; object++ {
-		if h.isMarked(object) && !yield(object) {
-			return
+	for card, end := cardsBelow(h.free.wilderness.start); card < end; card++ {
+		for marks := h.marks[card]; marks != 0; marks &= marks - 1 {
+			if !yield(heap.Ref(card<<cardShift + bits.TrailingZeros64(marks))) {
+				return
+			}
 		}
 	}
 }

@@ -3,11 +3,7 @@ package gc
 import (
 	"fmt"
 	"io"
-	"iter"
-	"math/bits"
 	"time"
-
-	"jvm.example/jvm/internal/heap"
 )
 
 // Stats describes a heap at one moment. Sizes are in bytes.
@@ -94,17 +90,4 @@ func (h *Heap) logCollection(c Collection) {
 	}
 	_, _ = fmt.Fprintf(h.log, "[%.3fs][info][gc] GC(%d) Pause %s %dM->%dM(%dM) %.3fms\n", c.End.Sub(h.started).Seconds(),
 		h.young.Count+h.full.Count-1, kind, (c.OldBefore+c.YoungBefore)>>20, c.After>>20, c.Committed>>20, c.End.Sub(c.Start).Seconds()*1000)
-}
-
-// OldObjects returns the objects that have survived a collection. The world must be stopped.
-func (h *Heap) OldObjects() iter.Seq[heap.Ref] {
-	return func(yield func(heap.Ref) bool) {
-		for card, end := cardsBelow(h.free.wilderness.start); card < end; card++ {
-			for marks := h.marks[card]; marks != 0; marks &= marks - 1 {
-				if !yield(heap.Ref(card<<cardShift + bits.TrailingZeros64(marks))) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -19,6 +19,7 @@ func parse(t *testing.T, line string) (*Command, error) {
 	for name, content := range map[string]string{
 		"Main.java": "", "app.jar": manifestName + emptyZip, "broken.jar": manifestName + emptyZip[:21],
 		"lib/b.jar": "", "lib/a.JAR": "", "lib/c.txt": "", "options": "-Da=1 # comment\n-cp 'x y'", "all": "Main @one",
+		"vmoptions": "-Xss1m '-Xmx1g'", "flags": "# -Xss\n+DisableExplicitGC ThreadStackSize=512",
 	} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
 			t.Fatal(err)
@@ -109,6 +110,8 @@ func TestSettings(t *testing.T) {
 		"-Xcomp -Xint -noverify -Xshare:off":                            {Execution: Interpreted, Verify: VerifyNone, NoSharing: true},
 		"-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xlog:safepoint":  {},
 		"-Xlog:gc -XX:-RestrictContended -XX:MallocMaxTestWords=1k":     {VerboseGC: true, Tuning: Tuning{PadAllClasses: true, MallocLimit: 8 << 10}},
+		"-XX:VMOptionsFile=vmoptions -XX:Flags=flags":                   {MaxHeap: 1 << 30, StackSize: 1 << 20, DisableExplicitGC: true},
+		"-XX:MaxRAM=1g -Xlog:class+load":                                {MaxHeap: 256 << 20, VerboseClass: true},
 		"-XX:+Nonsense -Xnonsense -XX:+IgnoreUnrecognizedVMOptions":     {},
 		"-XX:MaxRAMPercentage=75.5 -XX:ActiveProcessorCount=3":          {MaxRAMPercentage: 75.5, Processors: 3},
 		"-XX:-UseIntrinsics -XX:-ShowCodeDetailsInExceptionMessages":    {NoIntrinsics: true, NoCodeDetails: true},

@@ -21,7 +21,7 @@ func Reserve(int) ([]byte, error)           { return nil, Supported() }
 func Commit([]byte) error                   { return Supported() }
 func Discard([]byte) error                  { return Supported() }
 func AvoidHugePages([]byte)                 {}
-func PreferHugePages([]byte) {}
+func PreferHugePages([]byte)                {}
 func MapFile(*os.File, int) ([]byte, error) { return nil, Supported() }
 func Unmap([]byte) error                    { return Supported() }
 func MapCode(int) (Code, error)             { return Code{}, Supported() }

@@ -109,7 +109,7 @@ func (t *Thread) Collect() {
 func (t *Thread) LiveObjects() iter.Seq[heap.Ref] {
 	t.world.prepareCollection()
 	t.world.Heap.Collect()
-	return t.world.Heap.OldObjects()
+	return t.world.Heap.Objects
 }
 
 func (t *Thread) visitRoots(space *meta.Space, visit func(heap.Ref)) {

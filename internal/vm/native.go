@@ -42,6 +42,9 @@ type Native struct {
 // that the bytecode could notice. So an intrinsic need cover only the common case, and never words an exception.
 var ErrDeclined = errors.New("an intrinsic has declined")
 
+// AnyMethod is the Method of a row for all the native methods of a class that no earlier row binds.
+const AnyMethod = "*"
+
 // Func is a Go function with its arguments decoded: Func0, Func1 and so on make one from a function that has
 // a result, and Void0, Void1 and so on from one that has none.
 //
@@ -123,7 +126,7 @@ func give[T Type](v T, err error) (Value, error) {
 
 // Fits reports whether the row binds a method with the given name, descriptor and flags.
 func (n Native) Fits(m *classfile.Member) bool {
-	if rest, ok := strings.CutPrefix(n.Method, m.Name); !ok || rest != "" && rest != m.Descriptor {
+	if rest, ok := strings.CutPrefix(n.Method, m.Name); n.Method != AnyMethod && (!ok || rest != "" && rest != m.Descriptor) {
 		return false
 	}
 	if !n.Intrinsic && !m.Flags.IsNative() {

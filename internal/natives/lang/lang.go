@@ -18,6 +18,7 @@ import (
 // Config is what the library is told about the VM's options.
 type Config struct {
 	Name, Info    string            // java.vm.name and java.vm.info
+	Compiler      string            // the property sun.management.compiler, if any
 	Properties    map[string]string // these beat the VM's own
 	Arguments     []string          // the options, as typed
 	Assertions    launch.Assertions

@@ -44,6 +44,9 @@ func (l *Library) vmProperties(t *vm.Thread) (heap.Ref, error) {
 	if len(t.BootClassPath) > 0 {
 		properties["jdk.boot.class.path.append"] = strings.Join(t.BootClassPath, ":")
 	}
+	if l.Compiler != "" {
+		properties["sun.management.compiler"] = l.Compiler
+	}
 	maps.Copy(properties, l.Properties)
 	var pairs []string
 	for _, key := range slices.Sorted(maps.Keys(properties)) {

@@ -72,6 +72,7 @@ func desktopNatives(class string) []vm.Native {
 		if strings.HasPrefix(class, prefix) {
 			return []vm.Native{
 				{Method: "initIDs", Func: vm.Nothing()},
+				{Method: vm.AnyMethod, Func: vm.Unsupported("drawing or windows with AWT")},
 			}
 		}
 	}

@@ -78,5 +78,7 @@ public class ManagementUsage extends Check {
     public static void main(String[] args) throws Exception {
         memory();
         threads();
+        p("compilation", ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xint")
+                || ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0);
     }
 }
