@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -10,11 +9,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
+
+	"jvm.example/jvm/internal/tools/conform"
 )
 
 var limit = flag.Duration("limit", 3*time.Minute, "how long one program may run")
@@ -34,9 +33,9 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func build(folder string) (string, error) {
+func build(folder string, flags ...string) (string, error) {
 	path := filepath.Join(folder, "jvm")
-	command := exec.Command("go", "build", "-o", path, "..")
+	command := exec.Command("go", slices.Concat([]string{"build", "-o", path}, flags, []string{".."})...)
 	command.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
@@ -76,34 +75,11 @@ type result struct {
 // without those of the user that would change its behaviour.
 func execute(t *testing.T, folder string, env []string, program string, args ...string) result {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), *limit)
-	defer cancel()
-	var stdout, stderr strings.Builder
-	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.Stdout, command.Stderr = folder, &stdout, &stderr
-	command.Env = slices.Concat(slices.DeleteFunc(command.Environ(), changesBehaviour), []string{"LC_ALL=C.UTF-8"}, env)
-
-	// A group of its own lets a time-out end the program's children too.
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	command.WaitDelay = 5 * time.Second
-	if err := command.Run(); command.ProcessState == nil {
-		t.Fatal(err)
-	} else if ctx.Err() != nil {
-		t.Fatalf("no answer in %v\nstandard output:\n%s\nstandard error:\n%s", *limit, excerpt(stdout.String()), excerpt(stderr.String()))
+	got, err := conform.Execute(t.Context(), *limit, folder, env, append([]string{program}, args...)...)
+	if err != nil {
+		t.Fatalf("%v\nstandard output:\n%s\nstandard error:\n%s", err, excerpt(got.Stdout), excerpt(got.Stderr))
 	}
-	return result{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	return result{got.Status, got.Stdout, got.Stderr}
 }
 
-func changesBehaviour(setting string) bool {
-	name, _, _ := strings.Cut(setting, "=")
-	return slices.Contains([]string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH"}, name)
-}
-
-func excerpt(text string) string {
-	const most = 3000
-	if len(text) > most {
-		return text[:most] + "..."
-	}
-	return text
-}
+func excerpt(text string) string { return conform.Excerpt(text) }

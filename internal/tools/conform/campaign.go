@@ -29,10 +29,6 @@ const (
 
 // CheckRandom runs random programs in each mode, up to the first on which two modes differ. It shrinks that one.
 func (ch *Checker) CheckRandom(ctx context.Context, c Campaign) (*Result, error) {
-	return ch.checkPrograms(ctx, c, func(index uint64) *random.Program { return random.Generate(c.Seed, index) })
-}
-
-func (ch *Checker) checkPrograms(ctx context.Context, c Campaign, program func(index uint64) *random.Program) (*Result, error) {
 	if len(ch.Modes) < 2 {
 		return nil, errors.New("random programs need two modes to compare")
 	}
@@ -51,7 +47,7 @@ func (ch *Checker) checkPrograms(ctx context.Context, c Campaign, program func(i
 	for first := uint64(0); first < c.Count; first += batchSize {
 		var batch [][]byte
 		for i := first; i < min(first+batchSize, c.Count); i++ {
-			batch = append(batch, encode(program(i)))
+			batch = append(batch, encode(random.Generate(c.Seed, i)))
 		}
 		outcomes, err := runAll(workers, batch...)
 		if err != nil {
@@ -59,11 +55,11 @@ func (ch *Checker) checkPrograms(ctx context.Context, c Campaign, program func(i
 		}
 		for i := range batch {
 			index := first + uint64(i)
-			if !isHash(outcomes[0][i]) && !slices.ContainsFunc(outcomes, func(o []string) bool { return isHash(o[i]) }) {
+			if !slices.ContainsFunc(outcomes, func(o []string) bool { return isHash(o[i]) }) {
 				return nil, fmt.Errorf("program %d of seed %d runs in no mode: %s", index, c.Seed, outcomes[0][i])
 			}
 			if other := slices.IndexFunc(outcomes, func(o []string) bool { return o[i] != outcomes[0][i] }); other > 0 {
-				found := finding{index, program(index), [2]*worker{workers[0], workers[other]}, [2]string{outcomes[0][i], outcomes[other][i]}}
+				found := finding{index, random.Generate(c.Seed, index), [2]*worker{workers[0], workers[other]}, [2]string{outcomes[0][i], outcomes[other][i]}}
 				return ch.pursue(ctx, c, found)
 			}
 		}

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ func Execute(ctx context.Context, limit time.Duration, folder string, env []stri
 	process := command(ctx, folder, line...)
 	process.Env, process.Stdout, process.Stderr = append(process.Env, env...), &stdout, &stderr
 	if err := process.Run(); process.ProcessState == nil {
-		return Output{}, err
+		return Output{}, cmp.Or(context.Cause(ctx), err)
 	}
 	return Output{process.ProcessState.ExitCode(), stdout.text.String(), stderr.text.String()}, context.Cause(ctx)
 }

@@ -164,9 +164,12 @@ func (c *catalogue) addFields() {
 func (c *catalogue) addObjects() {
 	anything := operand{kind: object}
 	for _, k := range references() {
-		c.add(objects, step(bytecode.FastCheckcast, 3), k, "checkcast "+k.class(), operand{kind: object, recipes: mostly([]string{"{" + string(k) + "}"}, "{O}")})
+		c.add(objects, step(bytecode.FastCheckcast, 3), k, "checkcast "+k.class(), operand{kind: k})
 	}
-	c.add(objects, noStep, node, "checkcast Node$Leaf", operands(node)...)
+	for _, k := range []kind{node, "[N", "[I"} {
+		c.add(objects, noStep, k, "checkcast "+k.class(), anything)
+	}
+	c.add(objects, step(bytecode.FastCheckcast, 3), node, "checkcast Node$Leaf", operands(node)...)
 	c.add(objects, noStep, object, "checkcast Shape", operands(node)...)
 	for _, class := range []string{"Node", "Node$Leaf", "Node$Bud", "R", "Shape", "java/lang/Cloneable", "[I", "[LShape;", "[Ljava/lang/Object;"} {
 		c.add(objects, step(bytecode.FastInstanceof, 3), "I", "instanceof "+class, anything)
@@ -184,10 +187,10 @@ func (c *catalogue) addObjects() {
 		c.addCall(objects, noStep, "invokeinterface Shape.twice:(I)I 2", node)
 		c.addCall(objects, noStep, "invokeinterface Shape.scale:(DI)D 4", node)
 	}
-	c.addCall(objects, step(bytecode.FastInvokevirtual, 5), "invokeinterface Shape.equals:(Ljava/lang/Object;)Z 2", node)
+	c.addCall(objects, noStep, "invokeinterface Shape.equals:(Ljava/lang/Object;)Z 2", node)
 
 	const getClass = ".getClass:()Ljava/lang/Class;"
-	c.add(objects, step(bytecode.FastInvokedirect, 5), object, "invokeinterface Shape"+getClass+" 1", operands(node)...)
+	c.add(objects, noStep, object, "invokeinterface Shape"+getClass+" 1", operands(node)...)
 	c.add(objects, step(bytecode.FastGetClass, 3), object, "invokevirtual java/lang/Object"+getClass, anything)
 	c.add(objects, step(bytecode.FastIsInstance, 3), "I", "invokevirtual java/lang/Class.isInstance:(Ljava/lang/Object;)Z",
 		strict(object, "{O}, invokevirtual java/lang/Object"+getClass, "ldc class:Shape", "ldc class:Node$Leaf"), anything)

@@ -10,7 +10,7 @@ import (
 )
 
 // A probe is a method made around the instructions of one form, such as a fused one, so that an engine must
-// dispatch on exactly that form. It pushes inputs, jumps to the instructions, and observes all that they leave.
+// dispatch on exactly that form. It pushes inputs, runs the instructions, and observes all that they leave.
 
 // ProbeLabel is where in the code of a probe the instructions of its form start.
 const ProbeLabel = "probe"
@@ -159,13 +159,24 @@ func (g *generator) probeBody(s sketch, p place) *tree {
 		}
 	}
 	setup = strings.ReplaceAll(setup, "pad~", "pad0")
-	// The nop keeps what follows from being fused with the form.
 	p.locals = nil
-	t := g.expand(body.kind, fmt.Sprintf("%s%sgoto %s, %s%[3]s:, %[5]snop, %sgoto last, %slast:, %s",
-		setup, inputs, ProbeLabel, before, code, s.observe(s.stack, kept), after, body.kind.input()), p)
+	// The nop keeps what follows from being fused with the form.
+	t := g.expand(body.kind, setup+"goto start, "+before+"start:, "+inputs+g.approach(s)+ProbeLabel+":, "+code+"nop, "+
+		s.observe(s.stack, kept)+"goto last, "+after+"last:, "+body.kind.input(), p)
 	t.callee, t.spare = callee, 2*(len(s.inputs)+bytecode.MaxSteps)
 	add(t)
 	return body
+}
+
+// approach returns the code just before a probe's instructions.
+func (g *generator) approach(s sketch) string {
+	switch {
+	case g.kinds != nil && g.oneIn(2): // in a random program it may find the top of the stack cached, or fuse with more
+		return ""
+	case len(s.moves) == 1: // nothing rewrites a jump's target ahead, so its standard opcode is dispatched on too
+		return "goto " + ProbeLabel + ", "
+	}
+	return "iconst_0, pop, nop, " // fusing starts from a slow instruction
 }
 
 // observe returns code that sinks the stack, the locals, and the fields that the moves store to.

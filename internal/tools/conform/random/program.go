@@ -130,7 +130,12 @@ func (p *Program) Classes() []classasm.Class {
 	const public = classfile.AccPublic
 	face := classasm.Class{Major: version, Flags: public | classfile.AccInterface | classfile.AccAbstract, Name: "Face"}
 	r := classasm.Class{Major: version, Flags: public | classfile.AccSuper, Name: "R", Super: "Node", Interfaces: []string{"java/lang/Runnable"}}
+	declared := map[string]bool{"<init>()V": true} // the constructors that probes ask for are all alike
 	for _, m := range p.methods() {
+		if declared[m.name+m.descriptor()] {
+			continue
+		}
+		declared[m.name+m.descriptor()] = true
 		r.Methods = append(r.Methods, classasm.Member{Flags: m.flags, Name: m.name, Descriptor: m.descriptor(), Code: m.code()})
 		if m.inFace {
 			face.Methods = append(face.Methods, classasm.Member{Flags: public | classfile.AccAbstract, Name: m.name, Descriptor: m.descriptor()})
