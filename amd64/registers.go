@@ -79,6 +79,7 @@ var (
 	threadParked       = threadField(unsafe.Offsetof(thread.Block{}.Parked))
 	threadTop          = threadField(unsafe.Offsetof(thread.Block{}.TLAB) + unsafe.Offsetof(heap.TLAB{}.Top))
 	threadEnd          = threadField(unsafe.Offsetof(thread.Block{}.TLAB) + unsafe.Offsetof(heap.TLAB{}.End))
+	threadUnsampled    = threadField(unsafe.Offsetof(thread.Block{}.Unsampled))
 	threadBudget       = threadField(unsafe.Offsetof(thread.Block{}.Budget))
 	threadOwner        = threadField(unsafe.Offsetof(thread.Block{}.Owner))
 	threadLocks        = threadField(unsafe.Offsetof(thread.Block{}.Locks))

@@ -29,6 +29,11 @@ const (
 	checked               = usesBCP | callsVM
 )
 
+// endsBlock reports whether the template is of a branch, a call, a return or a throw.
+func (row *template) endsBlock() bool {
+	return row.flags&(dispatches|branches) != 0 && row.flags&callsVM != 0
+}
+
 // templateTable has a row for each action.
 type templateTable [bc.NumActions]template
 
@@ -215,7 +220,7 @@ func (table *templateTable) defineControl() {
 	for i, of := range [...]bc.BasicType{
 		bc.TInt, bc.TLong, bc.TFloat, bc.TDouble, bc.TReference, bc.TVoid, bc.TBoolean, bc.TByte, bc.TChar, bc.TShort,
 	} {
-		def(bc.FastIreturn+bc.Op(i), dispatches, of.State(), vtos, with((*T).methodReturn, of))
+		def(bc.FastIreturn+bc.Op(i), dispatches|callsVM, of.State(), vtos, with((*T).methodReturn, of))
 	}
 	def(bc.FastReturnToHost, dispatches|callsVM, vtos, vtos, (*T).returnToHost)
 }

@@ -91,10 +91,22 @@ type mode interface {
 func (t *templates) generate(action bytecode.Op) {
 	t.action, t.held = action, 0
 	row := &t.table[action]
+	if t.vm.Sampler != nil && row.endsBlock() && !action.IsSlow() && action != bytecode.FastReturnToHost {
+		t.poll()
+	}
 	row.generate(t)
 	if row.flags&dispatches != 0 != t.ended && row.flags&branches == 0 {
 		panic(fmt.Sprintf("the template of %v does not dispatch as its flags say", action))
 	}
+}
+
+// poll comes before each branch, call and return while the VM is profiled, so time goes to the block that used it.
+// The budget would not do: another thread cannot cut it short while it is in a register.
+func (t *templates) poll() {
+	done := t.NewLabel()
+	t.Cmp(b64, threadUnsampled, asm.Imm(0))
+	t.J(asm.NotEqual, t.slowPath(thread.MsgSample, asm.Imm(1), asm.None, done))
+	t.Bind(done)
 }
 
 // transition states what a template takes from the top of the stack and leaves there. It must agree with the table.

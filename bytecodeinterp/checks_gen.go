@@ -14,14 +14,14 @@ import (
 	"jvm.example/jvm/zerostack"
 )
 
-// runWithChecks is run for a thread that a tool is watching. It sends MsgStep before each instruction.
+// runWithChecks is run for a thread that a tool is watching. It may send a message before each instruction.
 func runWithChecks(t *thread.Block, base unsafe.Pointer, env *environment) {
 	var fp, locals, sp, bcp unsafe.Pointer
 	var callee heap.Addr
 	var op uint
 	{
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
-		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		locals, bcp = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		if t.Resume == thread.ResumeCall {
 			callee = t.Callee
 			goto enter
@@ -35,8 +35,15 @@ func runWithChecks(t *thread.Block, base unsafe.Pointer, env *environment) {
 dispatch:
 	{
 		if (*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Holder != 0 {
-			t.Message = thread.MsgStep
-			goto Leave
+			if env.Stepping {
+				t.Message = thread.MsgStep
+				goto Leave
+			}
+			if atomic.LoadUint64(&t.Unsampled) != 0 {
+				t.A = 0
+				t.Message = thread.MsgSample
+				goto Leave
+			}
 		}
 	}
 	op = fetch(bcp)
@@ -45,7 +52,7 @@ execute:
 	case 0: // nop
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 1: // aconst_null
+	case 1, 636, 657, 660, 794: // aconst_null, fast_aconst_null_areturn, fast_aconst_null_aconst_null, …
 		v := heap.Ref(heap.Null)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -54,13 +61,13 @@ execute:
 	case 2, 3, 4, 5, 6, 7, 8, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 132, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 196, 198, 199, 200, 201: // iconst_m1, iconst_0, iconst_1, …
 		t.Message = thread.MsgRewrite
 		goto Leave
-	case 9: // lconst_0
+	case 9, 693: // lconst_0, fast_lconst_0_lcmp
 		v := int64(0)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 10: // lconst_1
+	case 10, 654, 766: // lconst_1, fast_lconst_1_ladd, fast_lconst_1_land
 		v := int64(1)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
@@ -96,7 +103,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 46: // iaload
+	case 46, 587, 658, 694, 752, 832: // iaload, fast_iaload_i2l_lldc_land, fast_iaload_ixor, …
 		v := *(*int32)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v)
@@ -162,7 +169,7 @@ execute:
 		*(*uint64)(sp) = math.Float64bits(v3)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 50: // aaload
+	case 50, 814: // aaload, fast_aaload_areturn
 		v := *(*int32)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v)
@@ -179,7 +186,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 51: // baload
+	case 51, 552, 574, 738, 750, 771: // baload, fast_baload_iconst_iand_i2c/3, fast_baload_iconst_iand/3, …
 		v := *(*int32)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v)
@@ -230,7 +237,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 79: // iastore
+	case 79, 703: // iastore, fast_iastore_iinc_goto/33
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
@@ -361,7 +368,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 84: // bastore
+	case 84, 791: // bastore, fast_bastore_iinc_goto/33
 		v := *(*int32)(sp)
 		v2 := v
 		v3 := *(*int32)(unsafe.Add(sp, 8))
@@ -400,7 +407,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 87: // pop
+	case 87, 744, 764, 821: // pop, fast_pop_aload_areturn/1, fast_pop_return, …
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
@@ -408,13 +415,13 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 89: // dup
+	case 89, 579, 606, 681, 688, 717, 762, 805, 811, 831, 838, 845, 853: // dup, fast_dup_istore/2, fast_dup_astore_ifnull/1, …
 		v := *(*uint64)(sp)
 		*(*uint64)(unsafe.Add(sp, -8)) = v
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 90: // dup_x1
+	case 90, 602, 823, 850: // dup_x1, fast_dup_x1_iconst_iadd_iputfield/1, fast_dup_x1_aputfield, …
 		v := *(*uint64)(sp)
 		v2 := *(*uint64)(unsafe.Add(sp, 8))
 		*(*uint64)(unsafe.Add(sp, 8)) = v
@@ -475,7 +482,7 @@ execute:
 		*(*uint64)(sp) = v2
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 96: // iadd
+	case 96, 465, 513, 562, 601, 685, 856: // iadd, fast_iadd_istore_goto/23, fast_iadd_ireturn, …
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 + v
@@ -483,7 +490,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 97: // ladd
+	case 97, 498, 584: // ladd, fast_ladd_lldc, fast_ladd_lreturn
 		v := *(*int64)(sp)
 		v2 := *(*int64)(unsafe.Add(sp, 16))
 		v3 := v2 + v
@@ -507,7 +514,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 100: // isub
+	case 100, 782: // isub, fast_isub_istore_iload/11
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 - v
@@ -531,7 +538,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 103: // dsub
+	case 103, 566: // dsub, fast_dsub_dstore/2
 		v := *(*float64)(sp)
 		v2 := *(*float64)(unsafe.Add(sp, 16))
 		v3 := v2 - v
@@ -539,7 +546,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 104: // imul
+	case 104, 659: // imul, fast_imul_ireturn
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := int32(v2 * v)
@@ -563,7 +570,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 107: // dmul
+	case 107, 485, 511: // dmul, fast_dmul_dload/2, fast_dmul_dadd
 		v := *(*float64)(sp)
 		v2 := *(*float64)(unsafe.Add(sp, 16))
 		v3 := float64(v2 * v)
@@ -611,7 +618,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 112: // irem
+	case 112, 804: // irem, fast_irem_ifne
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		if v == 0 {
@@ -737,7 +744,7 @@ execute:
 		*(*uint64)(sp) = math.Float64bits(v2)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 120: // ishl
+	case 120, 655, 733, 860: // ishl, fast_ishl_ior, fast_ishl_aload_iload/11, …
 		v := *(*int32)(sp)
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
@@ -746,7 +753,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 121: // lshl
+	case 121, 724: // lshl, fast_lshl_lor
 		v := *(*int32)(sp)
 		distance := v & 63
 		v2 := *(*int64)(unsafe.Add(sp, 8))
@@ -755,7 +762,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 122: // ishr
+	case 122, 563, 792: // ishr, fast_ishr_ireturn, fast_ishr_istore_iload/11
 		v := *(*int32)(sp)
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
@@ -791,7 +798,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 126: // iand
+	case 126, 649, 671: // iand, fast_iand_ireturn, fast_iand_ifeq
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 & v
@@ -823,7 +830,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 130: // ixor
+	case 130, 754: // ixor, fast_ixor_ireturn
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 ^ v
@@ -839,7 +846,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 133: // i2l
+	case 133, 510, 710, 819: // i2l, fast_i2l_ladd, fast_i2l_invokedirect/3, …
 		v := *(*int32)(sp)
 		v2 := int64(v)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
@@ -963,7 +970,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 145: // i2b
+	case 145, 653: // i2b, fast_i2b_bastore
 		v := *(*int32)(sp)
 		v2 := int32(int8(v))
 		*(*uint64)(sp) = uint64(uint32(v2))
@@ -1150,78 +1157,78 @@ execute:
 	case 197: // multianewarray
 		t.Message = thread.MsgExecute
 		goto Leave
-	case 202: // fast_iload
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+	case 202, 468, 470, 474, 476, 479, 486, 504, 514, 517, 520, 521, 524, 526, 530, 532, 536, 538, 539, 541, 550, 553, 554, 592, 609, 619, 622, 638, 645, 648, 676, 715, 726, 728, 731, 739, 745, 746, 765, 767, 773, 776, 777, 778, 783, 790, 810, 815, 820, 825, 826, 834, 835, 836, 839, 841, 867: // fast_iload, fast_iload_iconst_isub/11, fast_iload_ifne/1, …
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 203: // fast_lload
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+	case 203, 647, 705, 730, 759, 795, 806, 817, 849: // fast_lload, fast_lload_lldc_lcmp/1, fast_lload_lload/11, …
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 204: // fast_fload
-		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 205: // fast_dload
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 206: // fast_aload
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+	case 206, 449, 451, 452, 453, 454, 455, 458, 459, 461, 466, 467, 472, 473, 475, 477, 481, 482, 483, 487, 488, 491, 493, 495, 496, 499, 500, 502, 509, 512, 516, 519, 522, 525, 527, 529, 534, 535, 537, 540, 542, 545, 546, 548, 551, 556, 560, 561, 565, 567, 568, 570, 575, 577, 578, 580, 583, 586, 591, 599, 607, 608, 611, 612, 613, 616, 620, 623, 624, 627, 629, 631, 632, 639, 646, 650, 651, 661, 666, 669, 673, 674, 687, 691, 692, 697, 699, 701, 702, 704, 706, 707, 708, 712, 714, 720, 727, 732, 735, 737, 741, 748, 756, 768, 769, 770, 774, 775, 780, 781, 785, 786, 788, 789, 793, 800, 809, 812, 816, 829, 830, 833, 837, 840, 842, 843, 844, 848, 868, 870: // fast_aload, fast_aload_invokedirect/13, fast_aload_igetfield/1, …
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 207: // fast_istore
+	case 207, 484, 555, 690, 799: // fast_istore, fast_istore_iload/11, fast_istore_iinc_goto/133, …
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 208: // fast_lstore
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 209: // fast_fstore
 		v := *(*float32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(math.Float32bits(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 210: // fast_dstore
 		v := *(*float64)(sp)
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 211: // fast_astore
+	case 211, 478, 593, 625, 755, 862: // fast_astore, fast_astore_aload/11, fast_astore_aload_ifnonnull/11, …
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 212: // fast_iinc
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+	case 212, 450, 605, 779, 798: // fast_iinc, fast_iinc_goto/33, fast_iinc_iload/32, …
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 213, 416: // fast_ret, fast_ret/4
-		bcp = unsafe.Add(base, uint32((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Code)+*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))*bytecode.CellSize)
+		bcp = unsafe.Add(base, uint32((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Code)+*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))*bytecode.CellSize)
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
 		}
 		goto dispatch
-	case 214: // fast_iconst
+	case 214, 463, 501, 507, 528, 543, 573, 576, 603, 630, 644, 652, 682, 686, 696, 711, 734, 751, 758, 813: // fast_iconst, fast_iconst_zreturn/1, fast_iconst_goto/13, …
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -1245,7 +1252,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 218: // fast_lldc
+	case 218, 637: // fast_lldc, fast_lldc_land
 		v := *(*int64)(unsafe.Add(bcp, 4))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
@@ -1257,7 +1264,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 220: // fast_ifeq
+	case 220, 497, 581, 679, 824: // fast_ifeq, fast_ifeq_aload_agetfield/1, fast_ifeq_iconst_goto/13, …
 		v := *(*int32)(sp)
 		taken := v == 0
 		if taken {
@@ -1276,7 +1283,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 221: // fast_ifne
+	case 221, 508: // fast_ifne, fast_ifne_iconst_goto/13
 		v := *(*int32)(sp)
 		taken := v != 0
 		if taken {
@@ -1411,7 +1418,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 228: // fast_if_icmplt
+	case 228, 672, 857: // fast_if_icmplt, fast_if_icmplt_iload_igetstatic_if_icmpgt/1, fast_if_icmplt_iload_iconst_if_icmpgt/22
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		taken := v2 < v
@@ -1431,7 +1438,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 229: // fast_if_icmpge
+	case 229, 571: // fast_if_icmpge, fast_if_icmpge_aload_iload_baload/11
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		taken := v2 >= v
@@ -1650,9 +1657,9 @@ execute:
 		goto dispatch
 	case 240, 242: // fast_ireturn, fast_freturn
 		v := *(*int32)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1661,9 +1668,9 @@ execute:
 		goto dispatch
 	case 241, 243: // fast_lreturn, fast_dreturn
 		v := *(*int64)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1672,9 +1679,9 @@ execute:
 		goto dispatch
 	case 244: // fast_areturn
 		v := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1682,9 +1689,9 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 245: // fast_return
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1692,9 +1699,9 @@ execute:
 	case 246: // fast_zreturn
 		v := *(*int32)(sp)
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1704,9 +1711,9 @@ execute:
 	case 247: // fast_breturn
 		v := *(*int32)(sp)
 		result := int32(int8(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1716,9 +1723,9 @@ execute:
 	case 248: // fast_creturn
 		v := *(*int32)(sp)
 		result := int32(uint16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1728,9 +1735,9 @@ execute:
 	case 249: // fast_sreturn
 		v := *(*int32)(sp)
 		result := int32(int16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1761,7 +1768,7 @@ execute:
 			goto Leave
 		}
 		goto dispatch
-	case 252: // fast_new
+	case 252, 471, 742, 787, 855: // fast_new, fast_new_dup, fast_new_dup_iload_invokedirect/13, …
 		size := uint64(*(*uint32)(unsafe.Add(bcp, 8)))
 		object := t.TLAB.Top
 		if size > uint64(t.TLAB.End-object) {
@@ -1896,7 +1903,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1923,7 +1930,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1950,7 +1957,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1999,7 +2006,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2031,7 +2038,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2058,7 +2065,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2086,7 +2093,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2111,7 +2118,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2141,7 +2148,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2173,7 +2180,7 @@ execute:
 			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -2224,7 +2231,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -2256,7 +2263,7 @@ execute:
 			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -2307,7 +2314,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -2461,7 +2468,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 281, 283: // fast_iputfield, fast_fputfield
+	case 281, 283, 695, 851: // fast_iputfield, fast_fputfield, fast_iputfield_return, …
 		v := *(*int32)(sp)
 		v2 := int32(v)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
@@ -2474,7 +2481,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 282: // fast_lputfield
+	case 282, 822: // fast_lputfield, fast_lputfield_return
 		v := *(*int64)(sp)
 		v2 := int64(v)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
@@ -2500,7 +2507,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 285: // fast_aputfield
+	case 285, 802: // fast_aputfield, fast_aputfield_return
 		v := *(*heap.Ref)(sp)
 		v2 := heap.Ref(v)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
@@ -2756,7 +2763,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 304: // fast_zgetstatic
+	case 304, 480, 515: // fast_zgetstatic, fast_zgetstatic_ifeq_aload_bgetfield/1, fast_zgetstatic_ifne
 		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := int32(v)
@@ -2812,7 +2819,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 312: // fast_agetstatic
+	case 312, 604, 643, 662, 721, 722, 797: // fast_agetstatic, fast_agetstatic_iload/1, fast_agetstatic_if_acmpeq, …
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := heap.Ref(v)
@@ -3964,7 +3971,7 @@ execute:
 		}
 	done21:
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
-		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		locals, bcp = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		if !result {
 			op = uint(256)
 			goto execute
@@ -3981,137 +3988,137 @@ execute:
 	case 391, 392, 393, 394: // fast_float_to_raw_int_bits, fast_int_bits_to_float, fast_double_to_raw_long_bits, …
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 395: // fast_iload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+	case 395, 457, 460, 464, 469, 503, 505, 506, 531, 544, 549, 557, 558, 598, 600, 610, 615, 621, 634, 640, 642, 675, 684, 698, 713, 716, 723, 729, 736, 743, 760, 763, 784, 807, 818, 828, 852, 863, 864, 865, 866: // fast_iload/2, fast_iload2/21, fast_iload_iload_if_icmpge/22, …
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 396: // fast_iload/4
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 397: // fast_lload/2
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+	case 397, 569, 597, 635, 670, 678, 680, 689, 772: // fast_lload/2, fast_lload_land_lxor/2, fast_lload_iconst/22, …
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 398: // fast_lload/4
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 399: // fast_fload/2
-		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 400: // fast_fload/4
-		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 401: // fast_dload/2
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+	case 401, 564: // fast_dload/2, fast_dload_dload/22
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 402: // fast_dload/4
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 403: // fast_aload/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+	case 403, 456, 492, 518, 523, 533, 572, 582, 585, 588, 590, 594, 595, 617, 626, 628, 664, 677, 709, 718, 719, 753, 854: // fast_aload/2, fast_aload_dgetfield/2, fast_aload_dup_dgetfield/2, …
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 404: // fast_aload/4
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 405: // fast_istore/2
+	case 405, 490, 559, 589, 596, 618, 641, 663, 667, 668, 725, 740, 761, 801, 808, 846: // fast_istore/2, fast_istore_iload/22, fast_istore_iload/21, …
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 406: // fast_istore/4
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 407: // fast_lstore/2
+	case 407, 462, 489, 747, 749: // fast_lstore/2, fast_lstore_iinc_goto/233, fast_lstore_lload/22, …
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 408: // fast_lstore/4
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 409: // fast_fstore/2
 		v := *(*float32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(math.Float32bits(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 410: // fast_fstore/4
 		v := *(*float32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(math.Float32bits(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 411: // fast_dstore/2
 		v := *(*float64)(sp)
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 412: // fast_dstore/4
 		v := *(*float64)(sp)
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 413: // fast_astore/2
+	case 413, 494, 614, 683, 757, 803: // fast_astore/2, fast_astore_aload/22, fast_astore_aload_ifnull/22, …
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 414: // fast_astore/4
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 415: // fast_iinc/6
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
-	case 417: // fast_iconst/2
+	case 417, 656, 700, 827, 847, 858, 861, 869: // fast_iconst/2, fast_iconst_lshl/2, fast_iconst_lshr/2, …
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 418: // fast_iconst/3
+	case 418, 547, 859: // fast_iconst/3, fast_iconst_iand/3, fast_iconst_iadd_aaload_areturn/3
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -4191,7 +4198,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4217,9 +4224,9 @@ execute:
 		}
 		t.LockDepth--
 		v := *(*int32)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4232,9 +4239,9 @@ execute:
 			goto Leave
 		}
 		v := *(*int32)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4259,9 +4266,9 @@ execute:
 		}
 		t.LockDepth--
 		v := *(*int64)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4274,9 +4281,9 @@ execute:
 			goto Leave
 		}
 		v := *(*int64)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4301,9 +4308,9 @@ execute:
 		}
 		t.LockDepth--
 		v := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4316,9 +4323,9 @@ execute:
 			goto Leave
 		}
 		v := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4342,9 +4349,9 @@ execute:
 			goto Leave
 		}
 		t.LockDepth--
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4354,9 +4361,9 @@ execute:
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
 		}
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4380,9 +4387,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4396,9 +4403,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4424,9 +4431,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := int32(int8(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4440,9 +4447,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := int32(int8(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4468,9 +4475,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := int32(uint16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4484,9 +4491,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := int32(uint16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4512,9 +4519,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := int32(int16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4528,14 +4535,143 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := int32(int16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
+		goto dispatch
+	case 633: // fast_checkcast_areturn
+		v := *(*heap.Ref)(sp)
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(bcp, 4))
+			checkOffset := *(*uint32)(unsafe.Add(bcp, 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done23
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done24
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							goto Leave
+						}
+					}
+				}
+			done24:
+				result = result2 != 0
+			}
+		done23:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				goto Leave
+			}
+		}
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 665: // fast_checkcast_astore/1
+		v := *(*heap.Ref)(sp)
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(bcp, 4))
+			checkOffset := *(*uint32)(unsafe.Add(bcp, 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done25
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done26
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							goto Leave
+						}
+					}
+				}
+			done26:
+				result = result2 != 0
+			}
+		done25:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				goto Leave
+			}
+		}
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 796: // fast_checkcast_invokedirect/3
+		v := *(*heap.Ref)(sp)
+		if v != heap.Null {
+			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
+			target := *(*heap.Addr)(unsafe.Add(bcp, 4))
+			checkOffset := *(*uint32)(unsafe.Add(bcp, 8))
+			var result bool
+			{
+				if checkOffset != 0 {
+					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
+					goto done27
+				}
+				var result2 uint32
+				{
+					block := (*meta.ClassBlock)(unsafe.Add(base, int(class)))
+					probe := uint32(target)
+					for ; ; probe += meta.LookupEntrySize {
+						mask := acquire(&block.LookupMask)
+						table := acquire((*uint32)(&block.Lookup))
+						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
+						if heap.Addr(entry) == target {
+							result2 = uint32(entry >> 32)
+							goto done28
+						}
+						if entry == 0 {
+							t.A, t.B = uint32(target), uint32(class)
+							t.Message = thread.MsgSubtype
+							goto Leave
+						}
+					}
+				}
+			done28:
+				result = result2 != 0
+			}
+		done27:
+			if !result {
+				t.A = uint32(v)
+				t.Message = thread.MsgClassCast
+				goto Leave
+			}
+		}
+		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	}
 	panic("a cell holds no form")
@@ -4560,7 +4696,7 @@ enter:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {
@@ -4572,7 +4708,7 @@ enter:
 		if kind == meta.Synchronized {
 			object := block.StaticLock
 			if object == heap.Null {
-				object = *(*heap.Ref)(locals)
+				object = *(*heap.Ref)(unsafe.Add(locals, -16))
 			}
 			object2 := object
 			word := (*uint32)(unsafe.Add(unsafe.Add(base, int(object2)<<heap.RefShift), heap.LockOffset))

@@ -29,7 +29,7 @@ func New(v *vm.VM) *Engine { return &Engine{v} }
 // Run is the main loop: it interprets the thread's top frame, and has the runtime serve each message.
 func (e *Engine) Run(t *vm.Thread) {
 	block, memory := t.Block, e.vm.Memory
-	env := environment{Offsets: e.vm.Offsets, BooleanClass: e.vm.Primitive(bytecode.TBoolean).Addr}
+	env := environment{Offsets: e.vm.Offsets, BooleanClass: e.vm.Primitive(bytecode.TBoolean).Addr, Stepping: e.vm.Step != nil}
 	if e.vm.Code != nil {
 		env.ReturnEntry = e.vm.Code.ReturnEntry()
 	}
@@ -38,7 +38,7 @@ func (e *Engine) Run(t *vm.Thread) {
 		if block.Resume == thread.ResumeReturn {
 			returnFromNative(block, memory)
 		}
-		if e.vm.Step != nil {
+		if env.Stepping || e.vm.Sampler != nil {
 			runWithChecks(block, memory.Base(), &env)
 		} else {
 			run(block, memory.Base(), &env)
@@ -54,6 +54,7 @@ type environment struct {
 	vm.Offsets
 	BooleanClass heap.Addr
 	ReturnEntry  uintptr
+	Stepping     bool
 }
 
 // returnFromNative pops the frame of a native method, and hands its result to the caller.

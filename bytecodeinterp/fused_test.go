@@ -147,7 +147,7 @@ func TestChecksSendAStepBeforeEachInstruction(t *testing.T) {
 		message thread.Message
 		cell    int
 	}{{thread.MsgStep, 0}, {thread.MsgStep, 1}, {thread.MsgNullPointer, 1}} {
-		if runWithChecks(&m.Block, m.Base(), &environment{}); m.Message != want.message || m.cell() != want.cell {
+		if runWithChecks(&m.Block, m.Base(), &environment{Stepping: true}); m.Message != want.message || m.cell() != want.cell {
 			t.Fatalf("got message %d at cell %d, want %+v", m.Message, m.cell(), want)
 		}
 		m.Resume, m.Op = thread.ResumeExecute, m.cells[m.cell()].Op()

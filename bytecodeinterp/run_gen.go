@@ -21,7 +21,7 @@ func run(t *thread.Block, base unsafe.Pointer, env *environment) {
 	var op uint
 	{
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
-		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		locals, bcp = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		if t.Resume == thread.ResumeCall {
 			callee = t.Callee
 			goto enter
@@ -1145,71 +1145,71 @@ execute:
 		t.Message = thread.MsgExecute
 		goto Leave
 	case 202: // fast_iload
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 203: // fast_lload
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 204: // fast_fload
-		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 205: // fast_dload
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 206: // fast_aload
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 207: // fast_istore
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 208: // fast_lstore
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 209: // fast_fstore
 		v := *(*float32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(math.Float32bits(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 210: // fast_dstore
 		v := *(*float64)(sp)
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 211: // fast_astore
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
 	case 212: // fast_iinc
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 213, 416: // fast_ret, fast_ret/4
-		bcp = unsafe.Add(base, uint32((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Code)+*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))*bytecode.CellSize)
+		bcp = unsafe.Add(base, uint32((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Code)+*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))*bytecode.CellSize)
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
@@ -1644,9 +1644,9 @@ execute:
 		goto dispatch
 	case 240, 242: // fast_ireturn, fast_freturn
 		v := *(*int32)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1655,9 +1655,9 @@ execute:
 		goto dispatch
 	case 241, 243: // fast_lreturn, fast_dreturn
 		v := *(*int64)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1666,9 +1666,9 @@ execute:
 		goto dispatch
 	case 244: // fast_areturn
 		v := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1676,9 +1676,9 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 245, 764: // fast_return, fast_pop_return
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1686,9 +1686,9 @@ execute:
 	case 246: // fast_zreturn
 		v := *(*int32)(sp)
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1698,9 +1698,9 @@ execute:
 	case 247: // fast_breturn
 		v := *(*int32)(sp)
 		result := int32(int8(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1710,9 +1710,9 @@ execute:
 	case 248: // fast_creturn
 		v := *(*int32)(sp)
 		result := int32(uint16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1722,9 +1722,9 @@ execute:
 	case 249: // fast_sreturn
 		v := *(*int32)(sp)
 		result := int32(int16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -1890,7 +1890,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1917,7 +1917,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1944,7 +1944,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1993,7 +1993,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2025,7 +2025,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2052,7 +2052,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2080,7 +2080,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2105,7 +2105,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2135,7 +2135,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2167,7 +2167,7 @@ execute:
 			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -2218,7 +2218,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -2250,7 +2250,7 @@ execute:
 			(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -2301,7 +2301,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -3958,7 +3958,7 @@ execute:
 		}
 	done21:
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
-		locals, bcp = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
+		locals, bcp = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		if !result {
 			op = uint(256)
 			goto execute
@@ -3976,127 +3976,127 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 395: // fast_iload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 396: // fast_iload/4
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 397: // fast_lload/2
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 398: // fast_lload/4
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 399: // fast_fload/2
-		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 400: // fast_fload/4
-		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 401: // fast_dload/2
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 402: // fast_dload/4
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 403: // fast_aload/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 404: // fast_aload/4
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 405: // fast_istore/2
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 406: // fast_istore/4
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 407: // fast_lstore/2
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 408: // fast_lstore/4
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 409: // fast_fstore/2
 		v := *(*float32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(math.Float32bits(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 410: // fast_fstore/4
 		v := *(*float32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(math.Float32bits(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 411: // fast_dstore/2
 		v := *(*float64)(sp)
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 412: // fast_dstore/4
 		v := *(*float64)(sp)
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 413: // fast_astore/2
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 414: // fast_astore/4
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 415: // fast_iinc/6
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 417: // fast_iconst/2
@@ -4185,7 +4185,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4211,9 +4211,9 @@ execute:
 		}
 		t.LockDepth--
 		v := *(*int32)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4226,9 +4226,9 @@ execute:
 			goto Leave
 		}
 		v := *(*int32)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4253,9 +4253,9 @@ execute:
 		}
 		t.LockDepth--
 		v := *(*int64)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4268,9 +4268,9 @@ execute:
 			goto Leave
 		}
 		v := *(*int64)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4295,9 +4295,9 @@ execute:
 		}
 		t.LockDepth--
 		v := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4310,9 +4310,9 @@ execute:
 			goto Leave
 		}
 		v := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4336,9 +4336,9 @@ execute:
 			goto Leave
 		}
 		t.LockDepth--
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4348,9 +4348,9 @@ execute:
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
 		}
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4374,9 +4374,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4390,9 +4390,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4418,9 +4418,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := int32(int8(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4434,9 +4434,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := int32(int8(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4462,9 +4462,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := int32(uint16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4478,9 +4478,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := int32(uint16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4506,9 +4506,9 @@ execute:
 		t.LockDepth--
 		v := *(*int32)(sp)
 		result := int32(int16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4522,9 +4522,9 @@ execute:
 		}
 		v := *(*int32)(sp)
 		result := int32(int16(v))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4532,7 +4532,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 449: // fast_aload_invokedirect/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -4556,7 +4556,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4565,7 +4565,7 @@ execute:
 		}
 		goto dispatch
 	case 450: // fast_iinc_goto/33
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
 		if distance <= 0 {
@@ -4576,7 +4576,7 @@ execute:
 		}
 		goto dispatch
 	case 451: // fast_aload_igetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -4589,15 +4589,15 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 452: // fast_aload_iload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 453: // fast_aload_invokevirtual/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -4621,7 +4621,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4630,7 +4630,7 @@ execute:
 		}
 		goto dispatch
 	case 454: // fast_aload_agetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -4643,8 +4643,8 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 455: // fast_aload_aload_aputfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := heap.Ref(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -4663,7 +4663,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 456: // fast_aload_dgetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -4676,18 +4676,18 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 457: // fast_iload2/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 458, 617: // fast_aload_areturn/1, fast_aload_areturn/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4695,8 +4695,8 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 459: // fast_aload_iload_aaload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
@@ -4714,8 +4714,8 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 460: // fast_iload_iload_if_icmpge/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v >= v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
@@ -4731,7 +4731,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 461: // fast_aload_invokestatic/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -4751,7 +4751,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4761,8 +4761,8 @@ execute:
 		goto dispatch
 	case 462: // fast_lstore_iinc_goto/233
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
 		if distance <= 0 {
@@ -4777,9 +4777,9 @@ execute:
 	case 463: // fast_iconst_zreturn/1
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		result := v & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -4787,8 +4787,8 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 464: // fast_iload_iload_if_icmpge/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v >= v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
@@ -4807,7 +4807,7 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 + v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 12), distance)
 		if distance <= 0 {
@@ -4820,8 +4820,8 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		goto dispatch
 	case 466: // fast_aload_iload_iconst/121
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -4830,15 +4830,15 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 467: // fast_aload_aload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 468: // fast_iload_iconst_isub/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		v3 := v - v2
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -4846,8 +4846,8 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 469: // fast_iload_iload_if_icmpgt/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v > v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
@@ -4863,7 +4863,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 470: // fast_iload_ifne/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v != 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -4894,7 +4894,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 472: // fast_aload_checkcast/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -4943,7 +4943,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 473: // fast_aload_agetfield_aload_igetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -4951,7 +4951,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		if v4 == heap.Null {
 			bcp = unsafe.Add(bcp, 20)
 			goto nullPointer
@@ -4965,7 +4965,7 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 474: // fast_iload_invokestatic/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -4985,7 +4985,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4994,8 +4994,8 @@ execute:
 		}
 		goto dispatch
 	case 475: // fast_aload_iload_baload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
@@ -5013,10 +5013,10 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 476, 684: // fast_iload_ireturn/1, fast_iload_ireturn/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -5024,7 +5024,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 477: // fast_aload_agetfield_areturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5032,9 +5032,9 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -5043,14 +5043,14 @@ execute:
 		goto dispatch
 	case 478: // fast_astore_aload/11
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(v2)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 479: // fast_iload2/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
@@ -5072,7 +5072,7 @@ execute:
 			}
 			goto dispatch
 		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524296))
 		if v3 == heap.Null {
 			bcp = unsafe.Add(bcp, 28)
 			goto nullPointer
@@ -5085,8 +5085,8 @@ execute:
 		bcp = unsafe.Add(bcp, 40)
 		goto dispatch
 	case 481: // fast_aload_aload_invokedirect/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -5111,7 +5111,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -5120,7 +5120,7 @@ execute:
 		}
 		goto dispatch
 	case 482: // fast_aload_object_init/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			op = uint(257)
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -5131,7 +5131,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 483: // fast_aload_ifnonnull/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v != heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -5148,8 +5148,8 @@ execute:
 		goto dispatch
 	case 484: // fast_istore_iload/11
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
@@ -5157,13 +5157,13 @@ execute:
 		v := *(*float64)(sp)
 		v2 := *(*float64)(unsafe.Add(sp, 16))
 		v3 := float64(v2 * v)
-		v4 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v4 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, 16)) = math.Float64bits(v3)
 		*(*uint64)(sp) = math.Float64bits(v4)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 486: // fast_iload_iconst/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -5171,7 +5171,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 487: // fast_aload_agetfield_arraylength/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5189,7 +5189,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 488: // fast_aload_dup_igetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := uint64(v)
 		v3 := heap.Ref(v2)
 		if v3 == heap.Null {
@@ -5206,29 +5206,29 @@ execute:
 		goto dispatch
 	case 489: // fast_lstore_lload/22
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(sp) = uint64(v2)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 490: // fast_istore_iload/22
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 491: // fast_aload_iload_iinc/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 492: // fast_aload_dup_dgetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := uint64(v)
 		v3 := heap.Ref(v2)
 		if v3 == heap.Null {
@@ -5244,7 +5244,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 493: // fast_aload_agetfield_iload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5252,7 +5252,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
 		sp = unsafe.Add(sp, -16)
@@ -5260,21 +5260,21 @@ execute:
 		goto dispatch
 	case 494: // fast_astore_aload/22
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(v2)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 495: // fast_aload_iload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 496: // fast_aload_invokeinterface/15
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -5321,7 +5321,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -5345,7 +5345,7 @@ execute:
 			sp = unsafe.Add(sp, 8)
 			goto dispatch
 		}
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 16)
 			goto nullPointer
@@ -5366,7 +5366,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 499: // fast_aload_instanceof_ifeq/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 8))
 		var result int32
@@ -5430,7 +5430,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 500: // fast_aload_agetfield_ifnonnull/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5468,7 +5468,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 502: // fast_aload_agetfield_ifnull/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5491,8 +5491,8 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 503: // fast_iload_iload_if_icmpge_lload/212
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v >= v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 12), 4))
@@ -5505,13 +5505,13 @@ execute:
 			}
 			goto dispatch
 		}
-		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 504: // fast_iload_goto/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 4), distance)
 		if distance <= 0 {
@@ -5526,7 +5526,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 505: // fast_iload_laload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		index := uint32(v)
 		if v2 == heap.Null {
@@ -5545,7 +5545,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 506: // fast_iload_laload_lmul/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		index := uint32(v)
 		if v2 == heap.Null {
@@ -5567,7 +5567,7 @@ execute:
 		goto dispatch
 	case 507: // fast_iconst_istore/12
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 508: // fast_ifne_iconst_goto/13
@@ -5599,7 +5599,7 @@ execute:
 		*(*uint64)(sp) = uint64(uint32(v2))
 		goto dispatch
 	case 509: // fast_aload_agetfield_agetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5638,7 +5638,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 512: // fast_aload_igetfield_ireturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5646,9 +5646,9 @@ execute:
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := int32(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -5659,9 +5659,9 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 + v
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -5669,7 +5669,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 514: // fast_iload_iconst_isub_invokestatic/113
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		v3 := v - v2
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
@@ -5691,7 +5691,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -5718,7 +5718,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 516: // fast_aload_arraylength/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5729,7 +5729,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 517: // fast_iload_iconst_imul/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		v3 := int32(v * v2)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -5737,8 +5737,8 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 518: // fast_aload_iload_aaload_astore/222
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 16)
@@ -5751,12 +5751,12 @@ execute:
 			goto Leave
 		}
 		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296)) = uint64(v3)
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 519: // fast_aload_iload_iputfield_return/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -5765,16 +5765,16 @@ execute:
 		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
 		*p = v3
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		goto dispatch
 	case 520: // fast_iload_iload_if_icmpge/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v >= v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -5790,7 +5790,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 521: // fast_iload_invokedirect/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -5814,7 +5814,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -5823,7 +5823,7 @@ execute:
 		}
 		goto dispatch
 	case 522: // fast_aload_agetfield_astore/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5831,11 +5831,11 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) = uint64(v3)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 523: // fast_aload_agetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -5848,16 +5848,16 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 524: // fast_iload2/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 525: // fast_aload_aload_agetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -5871,8 +5871,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 526: // fast_iload_iload_invokestatic/113
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -5894,7 +5894,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -5903,7 +5903,7 @@ execute:
 		}
 		goto dispatch
 	case 527: // fast_aload_iconst/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -5918,7 +5918,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 529: // fast_aload_agetfield_iload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5926,29 +5926,29 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 530: // fast_iload_iadd/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 + v
 		*(*uint64)(sp) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 531: // fast_iload2/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 532: // fast_iload_iconst/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -5956,15 +5956,15 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 533: // fast_aload_iload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 534: // fast_aload_agetfield_invokedirect/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -5995,7 +5995,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -6004,8 +6004,8 @@ execute:
 		}
 		goto dispatch
 	case 535: // fast_aload_iload_invokedirect/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -6030,7 +6030,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -6039,8 +6039,8 @@ execute:
 		}
 		goto dispatch
 	case 536: // fast_iload_iload_if_icmplt/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v < v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -6056,7 +6056,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 537: // fast_aload_ifnull/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v == heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -6072,7 +6072,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 538: // fast_iload_iconst_iushr/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		distance := v2 & 31
 		v3 := int32(uint32(v) >> distance)
@@ -6081,7 +6081,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 539: // fast_iload_iflt_iload/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v < 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -6094,14 +6094,14 @@ execute:
 			}
 			goto dispatch
 		}
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 540: // fast_aload_aload_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -6126,7 +6126,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -6135,7 +6135,7 @@ execute:
 		}
 		goto dispatch
 	case 541: // fast_iload_iconst_if_icmpge/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		taken := v >= v2
 		if taken {
@@ -6152,7 +6152,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 542: // fast_aload_igetfield_aload_igetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6160,7 +6160,7 @@ execute:
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := int32(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		if v4 == heap.Null {
 			bcp = unsafe.Add(bcp, 20)
 			goto nullPointer
@@ -6175,9 +6175,9 @@ execute:
 		goto dispatch
 	case 543: // fast_iconst_ireturn/1
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -6185,7 +6185,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 544: // fast_iload_iadd_baload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 + v
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 8))
@@ -6206,9 +6206,9 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 545: // fast_aload_iload_iload/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
@@ -6216,7 +6216,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 546: // fast_aload_agetfield_invokestatic/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6243,7 +6243,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -6259,7 +6259,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 548: // fast_aload_agetfield_astore/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6267,11 +6267,11 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) = uint64(v3)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 549: // fast_icaload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		index := uint32(v)
 		if v2 == heap.Null {
@@ -6289,7 +6289,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 550: // fast_icaload/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		index := uint32(v)
 		if v2 == heap.Null {
@@ -6307,7 +6307,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 551: // fast_aload_zgetfield_ifeq/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6350,15 +6350,15 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 553: // fast_iload_isub/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 - v
 		*(*uint64)(sp) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 554: // fast_iload_aload_arraylength/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -6371,8 +6371,8 @@ execute:
 		goto dispatch
 	case 555: // fast_istore_iinc_goto/133
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
 		if distance <= 0 {
@@ -6385,7 +6385,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		goto dispatch
 	case 556: // fast_aload_agetfield_volatile/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6399,14 +6399,14 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 557: // fast_iload_iadd/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 + v
 		*(*uint64)(sp) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 558: // fast_iload_iconst/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -6415,13 +6415,13 @@ execute:
 		goto dispatch
 	case 559: // fast_istore_iload/21
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 560: // fast_aload_igetfield_istore/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6429,12 +6429,12 @@ execute:
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := int32(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 561: // fast_aload_aload_aputfield_return/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := heap.Ref(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -6450,9 +6450,9 @@ execute:
 			*p2 = object
 		}
 		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -6461,7 +6461,7 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 + v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
@@ -6470,9 +6470,9 @@ execute:
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 >> distance
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -6480,15 +6480,15 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 564: // fast_dload_dload/22
-		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
+		v2 := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		*(*uint64)(unsafe.Add(sp, -32)) = math.Float64bits(v2)
 		sp = unsafe.Add(sp, -32)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 565: // fast_aload_igetfield_iconst/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6506,13 +6506,13 @@ execute:
 		v := *(*float64)(sp)
 		v2 := *(*float64)(unsafe.Add(sp, 16))
 		v3 := v2 - v
-		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v3
+		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v3
 		sp = unsafe.Add(sp, 32)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 567: // fast_aload_aload_igetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -6526,7 +6526,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 568: // fast_aload_agetfield_igetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6546,7 +6546,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 569: // fast_lload_land_lxor/2
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := *(*int64)(sp)
 		v3 := v2 & v
 		v4 := *(*int64)(unsafe.Add(sp, 16))
@@ -6556,8 +6556,8 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 570: // fast_aload_iload_iputfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -6585,8 +6585,8 @@ execute:
 			sp = unsafe.Add(sp, 16)
 			goto dispatch
 		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v4)
 		if v3 == heap.Null {
 			bcp = unsafe.Add(bcp, 20)
@@ -6604,7 +6604,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 572: // fast_aload_igetfield/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -6643,7 +6643,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 575: // fast_aload_agetfield_aload_agetfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6651,7 +6651,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		if v4 == heap.Null {
 			bcp = unsafe.Add(bcp, 20)
 			goto nullPointer
@@ -6666,11 +6666,11 @@ execute:
 		goto dispatch
 	case 576: // fast_iconst_istore/11
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 577: // fast_aload_object_init_return/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			op = uint(257)
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -6678,15 +6678,15 @@ execute:
 			bcp = unsafe.Add(bcp, 4)
 			goto execute
 		}
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		goto dispatch
 	case 578: // fast_aload_igetfield_i2l/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6702,11 +6702,11 @@ execute:
 	case 579: // fast_dup_istore/2
 		v := *(*uint64)(sp)
 		v2 := int32(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 580: // fast_aload_bgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6747,7 +6747,7 @@ execute:
 		*(*uint64)(sp) = uint64(uint32(v2))
 		goto dispatch
 	case 582: // fast_aload_invokevirtual/23
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -6771,7 +6771,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -6780,7 +6780,7 @@ execute:
 		}
 		goto dispatch
 	case 583: // fast_aload_agetfield_iload_aaload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6788,7 +6788,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v4)
 		if v3 == heap.Null {
 			bcp = unsafe.Add(bcp, 20)
@@ -6809,9 +6809,9 @@ execute:
 		v := *(*int64)(sp)
 		v2 := *(*int64)(unsafe.Add(sp, 16))
 		v3 := v2 + v
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -6819,16 +6819,16 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		goto dispatch
 	case 585: // fast_aload_iload_iinc/223
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 586: // fast_aload_agetfield_invokevirtual/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -6859,7 +6859,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -6887,7 +6887,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 588: // fast_aload_checkcast/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -6937,15 +6937,15 @@ execute:
 		goto dispatch
 	case 589: // fast_istore_iconst_iload_imul/221
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		v4 := int32(v2 * v3)
 		*(*uint64)(sp) = uint64(uint32(v4))
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 590: // fast_aload_instanceof_ifeq/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
 		var result int32
@@ -7009,15 +7009,15 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 591: // fast_aload_aload/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 592: // fast_iload_ifeq/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v == 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -7034,8 +7034,8 @@ execute:
 		goto dispatch
 	case 593: // fast_astore_aload_ifnonnull/11
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v2 != heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -7054,15 +7054,15 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 594: // fast_aload_aload/22
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 595: // fast_aload_invokedirect/23
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -7086,7 +7086,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7096,16 +7096,16 @@ execute:
 		goto dispatch
 	case 596: // fast_istore_iload_iload/222
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 597: // fast_lload_iconst/22
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v2))
@@ -7113,7 +7113,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 598: // fast_iload_iconst/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -7121,7 +7121,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 599: // fast_aload_arraylength_if_icmplt/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -7146,7 +7146,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 600: // fast_iload_ifeq/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v == 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -7165,7 +7165,7 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 + v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
@@ -7208,15 +7208,15 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := heap.Ref(v)
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 605: // fast_iinc_iload/32
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 20)
@@ -7224,7 +7224,7 @@ execute:
 	case 606: // fast_dup_astore_ifnull/1
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		v3 := *(*heap.Ref)(sp)
 		taken := v3 == heap.Null
 		if taken {
@@ -7244,7 +7244,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 607: // fast_aload_iconst_iputfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		v3 := int32(v2)
 		if v == heap.Null {
@@ -7257,8 +7257,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 608: // fast_aload_iload_iconst_iadd/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		v4 := v2 + v3
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -7267,8 +7267,8 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 609: // fast_iload_aload_igetfield/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -7282,7 +7282,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 610: // fast_iload_invokestatic/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -7302,7 +7302,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7311,15 +7311,15 @@ execute:
 		}
 		goto dispatch
 	case 611: // fast_aload_lload/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v2)
 		sp = unsafe.Add(sp, -24)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 612: // fast_aload_iconst/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -7327,8 +7327,8 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 613: // fast_aload_aload_invokestatic/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -7350,7 +7350,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7360,8 +7360,8 @@ execute:
 		goto dispatch
 	case 614: // fast_astore_aload_ifnull/22
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v2 == heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
@@ -7380,7 +7380,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 615: // fast_iload_iconst_iand_iadd/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		v3 := v & v2
 		v4 := *(*int32)(sp)
@@ -7389,7 +7389,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 616: // fast_aload_aconst_null/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := heap.Ref(heap.Null)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -7398,8 +7398,8 @@ execute:
 		goto dispatch
 	case 618: // fast_istore_iload_iconst/222
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -7407,9 +7407,9 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 619: // fast_iload_iload_iload_invokestatic/1113
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -7433,7 +7433,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7442,9 +7442,9 @@ execute:
 		}
 		goto dispatch
 	case 620: // fast_aload_aload_iload/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v3))
@@ -7452,7 +7452,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 621: // fast_iload_if_icmpne/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		taken := v2 != v
 		if taken {
@@ -7472,7 +7472,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 622: // fast_iload_ifge/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v >= 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -7488,8 +7488,8 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 623: // fast_aload_iload_invokedirect/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -7514,7 +7514,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7523,7 +7523,7 @@ execute:
 		}
 		goto dispatch
 	case 624: // fast_aload_aconst_null_aputfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := heap.Ref(heap.Null)
 		v3 := heap.Ref(v2)
 		if v == heap.Null {
@@ -7544,8 +7544,8 @@ execute:
 		goto dispatch
 	case 625: // fast_astore_aload_ifnull/11
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v2 == heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -7564,7 +7564,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 626: // fast_aload_invokeinterface/25
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -7611,7 +7611,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7620,8 +7620,8 @@ execute:
 		}
 		goto dispatch
 	case 627: // fast_aload_iload_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -7646,7 +7646,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7655,7 +7655,7 @@ execute:
 		}
 		goto dispatch
 	case 628: // fast_aload_ifnull/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v == heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -7671,7 +7671,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 629: // fast_aload_agetfield_iconst/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -7694,8 +7694,8 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 631: // fast_aload_aload_if_acmpne/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v != v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -7711,7 +7711,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 632: // fast_aload_lgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -7765,9 +7765,9 @@ execute:
 			}
 		}
 		v2 := *(*heap.Ref)(sp)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -7775,7 +7775,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 634: // fast_iload_iconst_iushr/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		distance := v2 & 31
 		v3 := int32(uint32(v) >> distance)
@@ -7784,8 +7784,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 635: // fast_lload_lload/22
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
 		sp = unsafe.Add(sp, -32)
@@ -7793,9 +7793,9 @@ execute:
 		goto dispatch
 	case 636: // fast_aconst_null_areturn
 		v := heap.Ref(heap.Null)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -7810,7 +7810,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 638: // fast_iload_if_icmpne/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		taken := v2 != v
 		if taken {
@@ -7830,7 +7830,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 639: // fast_aload_checkcast_astore/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -7874,22 +7874,22 @@ execute:
 				goto Leave
 			}
 		}
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 640: // fast_iload_iadd_iload_isub/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 + v
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		v5 := v3 - v4
 		*(*uint64)(sp) = uint64(uint32(v5))
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 641: // fast_istore_iload_iconst/221
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -7897,7 +7897,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 642: // fast_iload_ifne/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v != 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -7959,7 +7959,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -7968,7 +7968,7 @@ execute:
 		}
 		goto dispatch
 	case 645: // fast_iload_if_icmpge/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		taken := v2 >= v
 		if taken {
@@ -7988,7 +7988,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 646: // fast_aload_iconst_zputfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		v3 := uint8(v2)
 		if v == heap.Null {
@@ -8002,7 +8002,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 647: // fast_lload_lldc_lcmp/1
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := *(*int64)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		condition := v > v2
 		n := int32(0)
@@ -8020,20 +8020,20 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 648: // fast_iload_iconst_ishl_istore/111
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		distance := v2 & 31
 		v3 := v << distance
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 649: // fast_iand_ireturn
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 & v
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -8041,7 +8041,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 650: // fast_aload_aldc/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -8049,8 +8049,8 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 651: // fast_aload_aload_aputfield/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := heap.Ref(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
@@ -8089,7 +8089,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -8178,9 +8178,9 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := int32(v2 * v)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -8189,12 +8189,12 @@ execute:
 		goto dispatch
 	case 660: // fast_aconst_null_astore/2
 		v := heap.Ref(heap.Null)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 661: // fast_aload_iload_aaload_astore/122
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
@@ -8207,16 +8207,16 @@ execute:
 			goto Leave
 		}
 		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280)) = uint64(v3)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296)) = uint64(v3)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 662: // fast_agetstatic_areturn
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := heap.Ref(v)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -8225,7 +8225,7 @@ execute:
 		goto dispatch
 	case 663: // fast_istore_goto/23
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
 		if distance <= 0 {
@@ -8238,7 +8238,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		goto dispatch
 	case 664: // fast_aload_arraylength/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -8290,12 +8290,12 @@ execute:
 			}
 		}
 		v2 := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 666: // fast_aload_ifnull_aload_aload/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v == heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -8308,8 +8308,8 @@ execute:
 			}
 			goto dispatch
 		}
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
 		sp = unsafe.Add(sp, -16)
@@ -8317,8 +8317,8 @@ execute:
 		goto dispatch
 	case 667: // fast_istore_aload_agetfield_iload/212
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
 			goto nullPointer
@@ -8326,7 +8326,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))))
 		v3 := *p
 		v4 := heap.Ref(v3)
-		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))
+		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(v4)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
 		sp = unsafe.Add(sp, -8)
@@ -8334,19 +8334,19 @@ execute:
 		goto dispatch
 	case 668: // fast_istore_aload_iload/212
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 669: // fast_aload_aload_aload_aload/1111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v3)
@@ -8355,7 +8355,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 670: // fast_lload_iconst_lushr/22
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		distance := v2 & 63
 		v3 := int64(uint64(v) >> distance)
@@ -8401,7 +8401,7 @@ execute:
 			sp = unsafe.Add(sp, 16)
 			goto dispatch
 		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 16), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
 		v4 := *p
 		v5 := int32(v4)
@@ -8423,8 +8423,8 @@ execute:
 		bcp = unsafe.Add(bcp, 40)
 		goto dispatch
 	case 673: // fast_aload_iload_invokestatic/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -8446,7 +8446,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -8455,7 +8455,7 @@ execute:
 		}
 		goto dispatch
 	case 674: // fast_aload_agetfield_invokeinterface/15
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -8509,7 +8509,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -8518,7 +8518,7 @@ execute:
 		}
 		goto dispatch
 	case 675: // fast_iload_iconst_iand/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		v3 := v & v2
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -8526,8 +8526,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 676: // fast_iload_iload_if_icmpgt/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v > v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -8543,8 +8543,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 677: // fast_aload_iload_invokevirtual/223
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -8569,7 +8569,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -8578,10 +8578,10 @@ execute:
 		}
 		goto dispatch
 	case 678: // fast_lload_ladd_lstore/22
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := *(*int64)(sp)
 		v3 := v2 + v
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v3
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v3
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
@@ -8601,12 +8601,12 @@ execute:
 			sp = unsafe.Add(sp, 8)
 			goto dispatch
 		}
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 680: // fast_lload_l2i_iastore/2
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := int32(v)
 		v3 := *(*int32)(sp)
 		v4 := *(*heap.Ref)(unsafe.Add(sp, 8))
@@ -8628,7 +8628,7 @@ execute:
 	case 681: // fast_dup_istore/1
 		v := *(*uint64)(sp)
 		v2 := int32(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 682: // fast_iconst_if_icmpne/1
@@ -8653,7 +8653,7 @@ execute:
 		goto dispatch
 	case 683: // fast_astore_goto/23
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 8), distance)
 		if distance <= 0 {
@@ -8685,8 +8685,8 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 687: // fast_aload_iload_baload_if_icmpeq/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		index := uint32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -8720,13 +8720,13 @@ execute:
 	case 688: // fast_dup_astore/1
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 689: // fast_lload_aload_aload/222
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v3)
@@ -8735,8 +8735,8 @@ execute:
 		goto dispatch
 	case 690: // fast_istore_iload_iconst/112
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -8744,9 +8744,9 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 691: // fast_aload_iload_iinc_baload/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
 		index := uint32(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 24)
@@ -8764,7 +8764,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 692: // fast_aload_agetfield_arraylength_if_icmpge/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -8826,9 +8826,9 @@ execute:
 			goto Leave
 		}
 		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -8845,9 +8845,9 @@ execute:
 		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
 		*p = v2
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -8873,7 +8873,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -8882,7 +8882,7 @@ execute:
 		}
 		goto dispatch
 	case 697: // fast_aload_checkcast_invokedirect/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -8949,7 +8949,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -8958,7 +8958,7 @@ execute:
 		}
 		goto dispatch
 	case 698: // fast_iload_iconst_if_icmpge/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		taken := v >= v2
 		if taken {
@@ -8975,7 +8975,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 699: // fast_aload_checkcast_agetfield_areturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -9026,9 +9026,9 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -9044,7 +9044,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 701: // fast_aload_zgetfield_ifne/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -9067,7 +9067,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 702: // fast_aload_igetfield_if_icmplt/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -9107,7 +9107,7 @@ execute:
 			goto Leave
 		}
 		*(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset)) = v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
 		if distance <= 0 {
@@ -9120,7 +9120,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		goto dispatch
 	case 704: // fast_aload_dup_lgetfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := uint64(v)
 		v3 := heap.Ref(v2)
 		if v3 == heap.Null {
@@ -9136,15 +9136,15 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 705: // fast_lload_lload/11
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v2)
 		sp = unsafe.Add(sp, -32)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 706: // fast_aload_igetfield_iconst/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -9159,7 +9159,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 707: // fast_aload_iconst_invokedirect/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -9185,7 +9185,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9194,9 +9194,9 @@ execute:
 		}
 		goto dispatch
 	case 708: // fast_aload_aload_lload/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -32)) = uint64(v3)
@@ -9204,9 +9204,9 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 709: // fast_aload_iload_iinc/213
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
@@ -9238,7 +9238,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9255,7 +9255,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 712: // fast_aload_agetstatic/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
@@ -9265,7 +9265,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 713: // fast_iload_i2b_bastore/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int8(v))
 		v3 := v2
 		v4 := *(*int32)(sp)
@@ -9289,7 +9289,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 714: // fast_aload_agetstatic_aputfield/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
@@ -9311,7 +9311,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 715: // fast_iload_ifle/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v <= 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -9327,7 +9327,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 716: // fast_iload_invokevirtual/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -9351,7 +9351,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9362,7 +9362,7 @@ execute:
 	case 717: // fast_dup_astore_ifnonnull/2
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		v3 := *(*heap.Ref)(sp)
 		taken := v3 != heap.Null
 		if taken {
@@ -9382,15 +9382,15 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 718: // fast_aload_iload/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 719: // fast_aload_ifnonnull/2
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v != heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -9406,8 +9406,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 720: // fast_aload_astore/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 721: // fast_agetstatic_if_acmpne
@@ -9436,8 +9436,8 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := heap.Ref(v)
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v4))
@@ -9445,7 +9445,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 723: // fast_iload_iflt_aload_iload/212
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v < 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -9458,8 +9458,8 @@ execute:
 			}
 			goto dispatch
 		}
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 24), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -16)
@@ -9478,8 +9478,8 @@ execute:
 		goto dispatch
 	case 725: // fast_istore_iload_iconst/223
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2))))
 		*(*uint64)(sp) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -9487,8 +9487,8 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 726: // fast_iload_aload_igetfield_if_icmpge/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -9511,9 +9511,9 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 727: // fast_aload_aload_aload_invokedirect/1113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -9539,7 +9539,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9548,12 +9548,12 @@ execute:
 		}
 		goto dispatch
 	case 728: // fast_iload_iadd_ireturn/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 + v
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -9561,7 +9561,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 729: // fast_iload_invokedirect/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -9585,7 +9585,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9594,21 +9594,21 @@ execute:
 		}
 		goto dispatch
 	case 730: // fast_lload_ladd/1
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := *(*int64)(sp)
 		v3 := v2 + v
 		*(*uint64)(sp) = uint64(v3)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 731: // fast_iload_iand/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 & v
 		*(*uint64)(sp) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 732: // fast_aload_agetfield_iload_iconst/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -9616,7 +9616,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		v5 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
@@ -9629,8 +9629,8 @@ execute:
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 << distance
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v3))
 		*(*uint64)(sp) = uint64(v4)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
@@ -9645,7 +9645,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 735: // fast_aload_aastore/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v2)
@@ -9714,8 +9714,8 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 736: // fast_iload_aload_arraylength_if_icmpge/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
 			goto nullPointer
@@ -9736,7 +9736,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 737: // fast_aload_igetfield_invokestatic/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -9763,7 +9763,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9794,7 +9794,7 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 739: // fast_iload_i2l/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
 		sp = unsafe.Add(sp, -16)
@@ -9802,8 +9802,8 @@ execute:
 		goto dispatch
 	case 740: // fast_istore_iload_iflt/22
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v2 < 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
@@ -9822,8 +9822,8 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 741: // fast_aload_aload_iconst/111
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -9841,7 +9841,7 @@ execute:
 		t.TLAB.Top = object + heap.Ref(size)
 		*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)) = *(*heap.Addr)(unsafe.Add(bcp, 4))
 		v := uint64(object)
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(object)
 		*(*uint64)(unsafe.Add(sp, -16)) = v
@@ -9867,7 +9867,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9876,8 +9876,8 @@ execute:
 		}
 		goto dispatch
 	case 743: // fast_iload_aload_igetfield/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 12)
 			goto nullPointer
@@ -9891,10 +9891,10 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 744: // fast_pop_aload_areturn/1
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -9902,8 +9902,8 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 745: // fast_iload_iload_iconst_isub/111
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		v4 := v2 - v3
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
@@ -9912,7 +9912,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 746: // fast_iload_iconst_idiv/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		if v2 == 0 {
 			t.Message = thread.MsgDivideByZero
@@ -9926,17 +9926,17 @@ execute:
 		goto dispatch
 	case 747: // fast_lstore_lload_lload/212
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
+		v3 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(sp) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 748: // fast_aload_iload_invokeinterface/115
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -9984,7 +9984,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -9994,8 +9994,8 @@ execute:
 		goto dispatch
 	case 749: // fast_lstore_lload_lldc/22
 		v := *(*int64)(sp)
-		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize)) = v
-		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
+		v2 := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v3 := *(*int64)(unsafe.Add(unsafe.Add(bcp, 16), 4))
 		*(*uint64)(sp) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v3)
@@ -10053,14 +10053,14 @@ execute:
 			goto Leave
 		}
 		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 753: // fast_aload_iconst/21
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -10071,9 +10071,9 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 ^ v
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -10082,8 +10082,8 @@ execute:
 		goto dispatch
 	case 755: // fast_astore_aload_agetfield/11
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -10095,8 +10095,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 756: // fast_aload_aload_invokevirtual/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -10121,7 +10121,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10131,7 +10131,7 @@ execute:
 		goto dispatch
 	case 757: // fast_astore_agetstatic/2
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 8), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
@@ -10147,14 +10147,14 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 759: // fast_lload_l2i/1
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := int32(v)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 760: // fast_iload_if_icmpne_aload_agetfield/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		taken := v2 != v
 		if taken {
@@ -10170,7 +10170,7 @@ execute:
 			sp = unsafe.Add(sp, 8)
 			goto dispatch
 		}
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
 		if v3 == heap.Null {
 			bcp = unsafe.Add(bcp, 24)
 			goto nullPointer
@@ -10183,16 +10183,16 @@ execute:
 		goto dispatch
 	case 761: // fast_istore_iconst_istore/212
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 762: // fast_dup_astore_ifnull/2
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		v3 := *(*heap.Ref)(sp)
 		taken := v3 == heap.Null
 		if taken {
@@ -10212,14 +10212,14 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 763: // fast_iload_iand/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 & v
 		*(*uint64)(sp) = uint64(uint32(v3))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 765: // fast_iload_iconst_ishl/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		distance := v2 & 31
 		v3 := v << distance
@@ -10235,7 +10235,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 767: // fast_iload_iflt_iload_iload/111
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v < 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -10248,17 +10248,17 @@ execute:
 			}
 			goto dispatch
 		}
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 768: // fast_aload_aload_iload_invokedirect/1113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -10284,7 +10284,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10293,7 +10293,7 @@ execute:
 		}
 		goto dispatch
 	case 769: // fast_aload_lgetfield_lreturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -10301,9 +10301,9 @@ execute:
 		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := int64(v2)
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -10311,7 +10311,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		goto dispatch
 	case 770: // fast_aload_agetfield_aload_invokedirect/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -10319,7 +10319,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
@@ -10344,7 +10344,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10365,7 +10365,7 @@ execute:
 			goto Leave
 		}
 		v3 := int32(*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v5 := int32(int8(v4))
 		taken := v3 != v5
 		if taken {
@@ -10385,14 +10385,14 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 772: // fast_lload_lmul/2
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := *(*int64)(sp)
 		v3 := int64(v2 * v)
 		*(*uint64)(sp) = uint64(v3)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 773: // fast_iload_ildc_iand/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		v3 := v & v2
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -10400,8 +10400,8 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 774: // fast_aload_aload_agetfield_aputfield/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -10427,7 +10427,7 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 775: // fast_aload_agetstatic_if_acmpne/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 4), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
@@ -10446,7 +10446,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 776: // fast_iload_iflt_aload_iload/111
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v < 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -10459,15 +10459,15 @@ execute:
 			}
 			goto dispatch
 		}
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 777: // fast_iload_iconst_if_icmpeq/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		taken := v == v2
 		if taken {
@@ -10484,7 +10484,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 778: // fast_iload_iconst_if_icmpne/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		taken := v != v2
 		if taken {
@@ -10501,8 +10501,8 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 779: // fast_iinc_iinc_goto/333
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 24), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 24), distance)
 		if distance <= 0 {
@@ -10513,7 +10513,7 @@ execute:
 		}
 		goto dispatch
 	case 780: // fast_aload_igetfield_iload_isub/12
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -10521,14 +10521,14 @@ execute:
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := int32(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		v5 := v3 - v4
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v5))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 781: // fast_aload_agetfield_aload_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -10536,7 +10536,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v4)
@@ -10561,7 +10561,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10573,14 +10573,14 @@ execute:
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 - v
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 783: // fast_iload_iconst/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -10588,7 +10588,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 784: // fast_iload_iaload/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		index := uint32(v)
 		if v2 == heap.Null {
@@ -10606,7 +10606,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 785: // fast_aload_agetfield_iload_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -10614,7 +10614,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))))
 		v2 := *p
 		v3 := heap.Ref(v2)
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v3)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v4))
@@ -10639,7 +10639,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10648,8 +10648,8 @@ execute:
 		}
 		goto dispatch
 	case 786: // fast_aload_aload_checkcast_invokedirect/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -10718,7 +10718,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10760,7 +10760,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10769,8 +10769,8 @@ execute:
 		}
 		goto dispatch
 	case 788: // fast_aload_aload_invokedirect/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -10795,7 +10795,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10804,17 +10804,17 @@ execute:
 		}
 		goto dispatch
 	case 789: // fast_aload_iload_iinc/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 12), 4)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 790: // fast_iload_aload_igetfield_if_icmplt/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
 			goto nullPointer
@@ -10854,7 +10854,7 @@ execute:
 			v2 &= 1
 		}
 		*(*int8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)) = int8(v2)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 4), 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 16), distance)
 		if distance <= 0 {
@@ -10871,30 +10871,30 @@ execute:
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 >> distance
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 793: // fast_aload_arraylength_istore/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
 		}
 		v2 := int32(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset)))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 794: // fast_aconst_null_astore/1
 		v := heap.Ref(heap.Null)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 795: // fast_lload_iload/11
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -24)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -24)
@@ -10962,7 +10962,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -10974,7 +10974,7 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := heap.Ref(v)
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		p2 := (*int64)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(unsafe.Add(bcp, 16), 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 16), 4)))))
 		v4 := *p2
 		v5 := int64(v4)
@@ -10985,9 +10985,9 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 798: // fast_iinc_iload_iload_if_icmpgt/322
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(bcp, 4)))
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
 		taken := v > v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 28), 4))
@@ -11004,17 +11004,17 @@ execute:
 		goto dispatch
 	case 799: // fast_istore_iload_ildc_iand/112
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		v4 := v2 & v3
 		*(*uint64)(sp) = uint64(uint32(v4))
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 800: // fast_aload_aload_aload_invokeinterface/1115
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -11063,7 +11063,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11073,8 +11073,8 @@ execute:
 		goto dispatch
 	case 801: // fast_istore_iload_ifge/22
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v2 >= 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
@@ -11109,17 +11109,17 @@ execute:
 			*p2 = object
 		}
 		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		goto dispatch
 	case 803: // fast_astore_aload_ifnonnull/22
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		taken := v2 != heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 16), 4))
@@ -11165,8 +11165,8 @@ execute:
 	case 805: // fast_dup_astore_aload_if_acmpeq/21
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
-		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
+		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		v4 := *(*heap.Ref)(sp)
 		taken := v4 == v3
 		if taken {
@@ -11186,7 +11186,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 806: // fast_lload_invokestatic/13
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -11206,7 +11206,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11215,7 +11215,7 @@ execute:
 		}
 		goto dispatch
 	case 807: // fast_iload_if_icmpeq_goto/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		taken := v2 == v
 		if taken {
@@ -11244,16 +11244,16 @@ execute:
 		goto dispatch
 	case 808: // fast_istore_aload_iload/222
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(v2)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 809: // fast_aload_checkcast_invokestatic/13
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -11316,7 +11316,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11325,7 +11325,7 @@ execute:
 		}
 		goto dispatch
 	case 810: // fast_iload_invokevirtual/13
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 4), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -11349,7 +11349,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11360,7 +11360,7 @@ execute:
 	case 811: // fast_dup_astore_agetfield_astore/11
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		v3 := *(*heap.Ref)(sp)
 		if v3 == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -11369,12 +11369,12 @@ execute:
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))))
 		v4 := *p
 		v5 := heap.Ref(v4)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280)) = uint64(v5)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296)) = uint64(v5)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 812: // fast_aload_igetfield_volatile/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -11420,9 +11420,9 @@ execute:
 			goto Leave
 		}
 		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -11430,7 +11430,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 815: // fast_iload_iconst_if_icmpne/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		taken := v != v2
 		if taken {
@@ -11447,7 +11447,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 816: // fast_aload_iconst_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -11473,7 +11473,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11482,7 +11482,7 @@ execute:
 		}
 		goto dispatch
 	case 817: // fast_lload_lconst_0_lcmp/1
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := int64(0)
 		condition := v > v2
 		n := int32(0)
@@ -11500,7 +11500,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 818: // fast_iload_i2b_bastore_goto/23
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int8(v))
 		v3 := v2
 		v4 := *(*int32)(sp)
@@ -11548,7 +11548,7 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 820: // fast_iload_isub_ifle/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := v2 - v
 		taken := v3 <= 0
@@ -11590,9 +11590,9 @@ execute:
 		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
 		p := (*int64)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
 		*p = v2
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -11637,7 +11637,7 @@ execute:
 			sp = unsafe.Add(sp, 8)
 			goto dispatch
 		}
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		if v2 == heap.Null {
 			bcp = unsafe.Add(bcp, 16)
 			goto nullPointer
@@ -11656,7 +11656,7 @@ execute:
 		bcp = unsafe.Add(bcp, 40)
 		goto dispatch
 	case 825: // fast_iload_iconst_if_icmple/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		taken := v <= v2
 		if taken {
@@ -11673,8 +11673,8 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 826: // fast_iload_istore/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 827: // fast_iconst_if_icmpne/2
@@ -11698,7 +11698,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 828: // fast_iload_iconst_if_icmpne/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2))))
 		taken := v != v2
 		if taken {
@@ -11715,7 +11715,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 829: // fast_aload_if_acmpne/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		taken := v2 != v
 		if taken {
@@ -11735,7 +11735,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 830: // fast_aload_ifnull_aload_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v == heap.Null
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
@@ -11748,7 +11748,7 @@ execute:
 			}
 			goto dispatch
 		}
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
 		sp = unsafe.Add(sp, -8)
@@ -11772,7 +11772,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11807,12 +11807,12 @@ execute:
 			goto Leave
 		}
 		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v3))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 833: // fast_aload_if_acmpeq/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*heap.Ref)(sp)
 		taken := v2 == v
 		if taken {
@@ -11832,7 +11832,7 @@ execute:
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 834: // fast_iload_i2b_bastore/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(int8(v))
 		v3 := v2
 		v4 := *(*int32)(sp)
@@ -11856,7 +11856,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 835: // fast_iload_ildc_if_icmplt/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		taken := v < v2
 		if taken {
@@ -11873,15 +11873,15 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 836: // fast_iload_ineg/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := -v
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v2))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 837: // fast_aload_aload_invokeinterface/115
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 8), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v2)
@@ -11929,7 +11929,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -11946,7 +11946,7 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 839: // fast_iload_iastore/1
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v2)
@@ -11965,8 +11965,8 @@ execute:
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
 	case 840: // fast_aload_iload_iconst_isub/121
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2))))
 		v4 := v2 - v3
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -11975,7 +11975,7 @@ execute:
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 841: // fast_iload_ildc/12
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(unsafe.Add(unsafe.Add(bcp, 4), 4))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -11983,7 +11983,7 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 842: // fast_aload_zgetfield_zreturn/1
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 4)
 			goto nullPointer
@@ -11992,9 +11992,9 @@ execute:
 		v2 := *p
 		v3 := int32(v2)
 		result := v3 & 1
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -12002,8 +12002,8 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 843: // fast_aload_iload_invokevirtual/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v2))
@@ -12028,7 +12028,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12037,8 +12037,8 @@ execute:
 		}
 		goto dispatch
 	case 844: // fast_aload_aload_if_acmpeq/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		taken := v == v2
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -12056,7 +12056,7 @@ execute:
 	case 845: // fast_dup_astore_ifnonnull/1
 		v := *(*uint64)(sp)
 		v2 := heap.Ref(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(v2)
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(v2)
 		v3 := *(*heap.Ref)(sp)
 		taken := v3 != heap.Null
 		if taken {
@@ -12077,8 +12077,8 @@ execute:
 		goto dispatch
 	case 846: // fast_istore_iinc_goto/233
 		v := *(*int32)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
 		distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 20), 4))
 		bcp = unsafe.Add(unsafe.Add(bcp, 20), distance)
 		if distance <= 0 {
@@ -12098,8 +12098,8 @@ execute:
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 848: // fast_aload_iload_invokestatic/123
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 12), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -12121,7 +12121,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12130,7 +12130,7 @@ execute:
 		}
 		goto dispatch
 	case 849: // fast_lload_iconst_lushr/12
-		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))), -zerostack.SlotSize))
+		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		v2 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2))))
 		distance := v2 & 63
 		v3 := int64(uint64(v) >> distance)
@@ -12165,10 +12165,10 @@ execute:
 		offset := int(*(*uint32)(unsafe.Add(bcp, 4)))
 		p := (*int32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), offset))
 		*p = v2
-		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -12176,7 +12176,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
 	case 852: // fast_iload_iflt/2
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		taken := v < 0
 		if taken {
 			distance := *(*int32)(unsafe.Add(unsafe.Add(bcp, 8), 4))
@@ -12194,7 +12194,7 @@ execute:
 	case 853: // fast_dup_istore_ifle/2
 		v := *(*uint64)(sp)
 		v2 := int32(v)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v2))
 		v3 := *(*int32)(sp)
 		taken := v3 <= 0
 		if taken {
@@ -12214,7 +12214,7 @@ execute:
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
 	case 854: // fast_aload_invokestatic/23
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		method := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -12234,7 +12234,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 8)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12252,7 +12252,7 @@ execute:
 		t.TLAB.Top = object + heap.Ref(size)
 		*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(object)<<heap.RefShift), heap.ClassOffset)) = *(*heap.Addr)(unsafe.Add(bcp, 4))
 		v := uint64(object)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 16), 2)))*zerostack.SlotSize), -524296))
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 20), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(object)
 		*(*uint64)(unsafe.Add(sp, -16)) = v
@@ -12278,7 +12278,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 20)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12309,7 +12309,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 4)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12334,7 +12334,7 @@ execute:
 			sp = unsafe.Add(sp, 16)
 			goto dispatch
 		}
-		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v3 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		v4 := int32(int16(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2))))
 		taken2 := v3 > v4
 		if taken2 {
@@ -12355,7 +12355,7 @@ execute:
 		goto dispatch
 	case 858: // fast_iconst_iload_imul/22
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(v * v2)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -8)
@@ -12378,9 +12378,9 @@ execute:
 			goto Leave
 		}
 		v5 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -12396,9 +12396,9 @@ execute:
 		v5 := v4 | v3
 		v6 := int32(uint16(v5))
 		result := int32(uint16(v6))
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
@@ -12418,8 +12418,8 @@ execute:
 		goto dispatch
 	case 862: // fast_astore_aload_instanceof_ifeq/11
 		v := *(*heap.Ref)(sp)
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280)) = uint64(v)
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		target := *(*heap.Addr)(unsafe.Add(unsafe.Add(bcp, 8), 4))
 		checkOffset := *(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 8))
 		var result int32
@@ -12485,8 +12485,8 @@ execute:
 		bcp = unsafe.Add(bcp, 32)
 		goto dispatch
 	case 863: // fast_iload_iload_i2b_if_icmpne/21
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(int8(v2))
 		taken := v != v3
 		if taken {
@@ -12503,7 +12503,7 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 864: // fast_iload_iastore_iload/22
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := *(*int32)(sp)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v2)
@@ -12518,14 +12518,14 @@ execute:
 			goto Leave
 		}
 		*(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), uintptr(index)*4), heap.DataOffset)) = v
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(v4))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 20)
 		goto dispatch
 	case 865: // fast_iload_iload_isub_invokedirect/213
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := v - v2
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 16), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
@@ -12550,7 +12550,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 16)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12559,12 +12559,12 @@ execute:
 		}
 		goto dispatch
 	case 866: // fast_iload_ishl_iload_iload/222
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		distance := v & 31
 		v2 := *(*int32)(sp)
 		v3 := v2 << distance
-		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524280))
-		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524280))
+		v4 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
+		v5 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 20), 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(sp) = uint64(uint32(v3))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v4))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(uint32(v5))
@@ -12572,14 +12572,14 @@ execute:
 		bcp = unsafe.Add(bcp, 28)
 		goto dispatch
 	case 867: // fast_iload_i2c_istore/11
-		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
+		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		v2 := int32(uint16(v))
-		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280)) = uint64(uint32(v2))
+		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
 	case 868: // fast_aload_iload_bputfield_return/11
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := int8(v2)
 		if v == heap.Null {
 			bcp = unsafe.Add(bcp, 8)
@@ -12588,24 +12588,24 @@ execute:
 		offset := int(*(*uint32)(unsafe.Add(unsafe.Add(bcp, 8), 4)))
 		p := (*int8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), offset))
 		*p = v3
-		sp = unsafe.Add(locals, zerostack.SlotSize)
+		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
-		locals = unsafe.Add(fp, zerostack.ReturnOffset+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
+		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		goto dispatch
 	case 869: // fast_iconst_iload_imul/21
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
-		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524280))
+		v2 := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 8), 2)))*zerostack.SlotSize), -524296))
 		v3 := int32(v * v2)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v3))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
 	case 870: // fast_aload_aload_aconst_null_invokevirtual/113
-		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524280))
-		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524280))
+		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
+		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		v3 := heap.Ref(heap.Null)
 		argumentSlots := int(*(*uint8)(unsafe.Add(unsafe.Add(bcp, 12), 2)))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
@@ -12632,7 +12632,7 @@ execute:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(unsafe.Add(bcp, 12)))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -12673,7 +12673,7 @@ enter:
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
-		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, zerostack.ReturnOffset+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {
@@ -12685,7 +12685,7 @@ enter:
 		if kind == meta.Synchronized {
 			object := block.StaticLock
 			if object == heap.Null {
-				object = *(*heap.Ref)(locals)
+				object = *(*heap.Ref)(unsafe.Add(locals, -16))
 			}
 			object2 := object
 			word := (*uint32)(unsafe.Add(unsafe.Add(base, int(object2)<<heap.RefShift), heap.LockOffset))

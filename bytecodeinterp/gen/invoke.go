@@ -106,7 +106,7 @@ func enter() {
 	if kind == meta.Synchronized {
 		object := block.StaticLock
 		if object == heap.Null {
-			object = *(*heap.Ref)(locals)
+			object = *at[heap.Ref](locals, -localsSkew)
 		}
 		lock(object, thread.MsgLockMethod)
 	}

@@ -38,7 +38,7 @@ func localVariables() {
 
 // local returns the local that the instruction names.
 func local[T any]() *T {
-	return at[T](unsafe.Add(locals, int(half())*zerostack.SlotSize), -bytecode.LocalBias*zerostack.SlotSize)
+	return at[T](unsafe.Add(locals, int(half())*zerostack.SlotSize), -bytecode.LocalBias*zerostack.SlotSize-localsSkew)
 }
 
 // wideLocal is local for a long or a double, which lies in the second of its slots.

@@ -30,6 +30,7 @@ var (
 		vm.Offsets
 		BooleanClass heap.Addr
 		ReturnEntry  uintptr
+		Stepping     bool
 	}
 
 	// These two are the engine's own, and depend on the processor.

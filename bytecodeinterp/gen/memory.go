@@ -20,9 +20,13 @@ func operand[T any](n int) T { return *at[T](bcp, n*bytecode.CellSize) }
 
 func frame() *zerostack.Fixed { return at[zerostack.Fixed](fp, zerostack.FixedOffset) }
 
-// localsOf returns the address of local 0 in the top frame, given its method.
+// localsSkew is how far above local 0 the variable locals points. Without it sp would equal locals after some returns,
+// and to have both values at that point Go would spill locals at every dispatch.
+const localsSkew = 2 * zerostack.SlotSize
+
+// localsOf returns the value of locals for the top frame, given its method.
 func localsOf(m *meta.MethodBlock) unsafe.Pointer {
-	return unsafe.Add(fp, zerostack.ReturnOffset+int(m.LocalsSize))
+	return unsafe.Add(fp, zerostack.ReturnOffset+localsSkew+int(m.LocalsSize))
 }
 
 func methodBlock(m heap.Addr) *meta.MethodBlock { return at[meta.MethodBlock](base, int(m)) }

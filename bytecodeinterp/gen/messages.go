@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"jvm.example/jvm/internal/heap"
@@ -24,7 +25,13 @@ func Resume() {
 // Check comes before each instruction in runWithChecks.
 func Check() {
 	if methodBlock(frame().Method).Holder != 0 { // an entry frame runs no bytecode of the program's
-		send(thread.MsgStep)
+		if env.Stepping {
+			send(thread.MsgStep)
+		}
+		if atomic.LoadUint64(&t.Unsampled) != 0 {
+			t.A = 0
+			send(thread.MsgSample)
+		}
 	}
 }
 

@@ -41,7 +41,7 @@ func returnValue[T value](result T) {
 
 // popFrame drops the top frame with its arguments, and steps past the caller's invoke.
 func popFrame() {
-	sp = unsafe.Add(locals, zerostack.SlotSize)
+	sp = unsafe.Add(locals, zerostack.SlotSize-localsSkew)
 	fp = unsafe.Add(nil, frame().Sender)
 	locals = localsOf(methodBlock(frame().Method))
 	invoke := unsafe.Add(base, frame().BCP)

@@ -56,7 +56,7 @@ func Run(options Options) error {
 	case launch.FullVersion:
 		return printFullVersion(c)
 	}
-	return profiled(c.CPUProfile, func() error {
+	return profiled(options, func(options Options) error {
 		m, err := New(options)
 		if err == nil {
 			err = m.Boot()

@@ -3,21 +3,30 @@ package assembly
 import (
 	"errors"
 	"os"
-	"runtime/pprof"
+
+	"jvm.example/jvm/internal/profile"
+	"jvm.example/jvm/internal/vm"
 )
 
-// profiled runs f, and writes a CPU profile of it to path unless that is empty.
-func profiled(path string, f func() error) error {
-	if path == "" {
-		return f()
+// profiled runs a VM, and writes a CPU profile of it if the options ask for one.
+func profiled(options Options, run func(Options) error) error {
+	if options.CPUProfile == "" {
+		return run(options)
 	}
-	file, err := os.Create(path)
+	file, err := os.Create(options.CPUProfile)
 	if err != nil {
 		return err
 	}
-	if err = pprof.StartCPUProfile(file); err == nil {
-		err = f()
-		pprof.StopCPUProfile()
+	var p profile.Profile
+	assembled := options.Assembled
+	options.Assembled = func(machine *vm.VM) {
+		if p.Start(machine); assembled != nil {
+			assembled(machine)
+		}
 	}
-	return errors.Join(err, file.Close())
+	outcome := run(options)
+	if err := errors.Join(p.Finish(file), file.Close()); err != nil {
+		return err // an exit status would hide it
+	}
+	return outcome
 }

@@ -73,7 +73,7 @@ type Settings struct {
 	Engine     string // --engine: "auto", "zero" or "template"
 	JDK        string // --jdk
 	GCStress   int    // --gc-stress: collect at every n-th allocation
-	CPUProfile string // --cpuprofile: a file for Go's CPU profile
+	CPUProfile string // --cpuprofile: a file for a profile of the Java code
 
 	EngineSwitch int  // --engine-switch: change engine at every n-th message
 	StitchAfter  int  // --stitch-after: how many calls and backward branches make a method hot

@@ -37,6 +37,9 @@ type Block struct {
 
 	// The stack pointer and frame pointer of the goroutine, while generated code runs on the ZeroStack.
 	HostSP, HostFP uintptr
+
+	// Unsampled is the nanoseconds that a profiler has charged to the thread, and that no sample accounts for yet.
+	Unsampled uint64
 }
 
 // A lock word is 0 while its object is unlocked. A thin lock holds the thread's Owner, which is even, and above

@@ -24,6 +24,9 @@ const (
 	// MsgStep comes before each instruction while a tool is watching. The template engine
 	// says in A which TosState it has dispatched in.
 	MsgStep
+	// MsgSample says that the thread has Unsampled time. Engines poll for that only while the VM has a Sampler.
+	// A is 1 if the engine polls at a return after it has dealt with the locks, and 0 if before.
+	MsgSample
 
 	// MsgPrepare says that the method to be called, A, is Unprepared. Its arguments are on the stack.
 	MsgPrepare
@@ -53,7 +56,8 @@ const (
 func (m Message) String() string {
 	return "Msg" + [NumMessages]string{
 		MsgRewrite: "Rewrite", MsgExecute: "Execute", MsgSelect: "Select", MsgSubtype: "Subtype", MsgTick: "Tick",
-		MsgHot: "Hot", MsgMissed: "Missed", MsgStep: "Step", MsgPrepare: "Prepare", MsgLockMethod: "LockMethod",
+		MsgHot: "Hot", MsgMissed: "Missed", MsgStep: "Step", MsgSample: "Sample", MsgPrepare: "Prepare",
+		MsgLockMethod:   "LockMethod",
 		MsgUnlockMethod: "UnlockMethod", MsgNative: "Native", MsgReturn: "Return", MsgThrow: "Throw",
 		MsgNullPointer: "NullPointer", MsgIndex: "Index", MsgDivideByZero: "DivideByZero", MsgClassCast: "ClassCast",
 		MsgArrayStore: "ArrayStore", MsgStackOverflow: "StackOverflow",

@@ -50,7 +50,8 @@ func (vm *VM) entryBCP(result bytecode.TosState) heap.Addr {
 // Call runs exactly the method m, whose class must be linked, with one Value for the receiver and for each
 // parameter. A reference that it returns or throws is kept as a handle.
 func (t *Thread) Call(m *meta.Method, args ...Value) (Value, error) {
-	outer, result := t.ZeroStack, m.Body().Result
+	t.sample(t.Message)
+	outer, message, result := t.ZeroStack, t.Message, m.Body().Result
 	if t.nesting >= maxNesting && !t.inReserve || !t.PushEntry(t.entryMethod, t.entryBCP(result.State()), 2*len(args)) {
 		return 0, errStackOverflow
 	}
@@ -65,7 +66,7 @@ func (t *Thread) Call(m *meta.Method, args ...Value) (Value, error) {
 	t.nesting--
 
 	value, err := Value(*t.SP.Word()), t.failure
-	t.ZeroStack, t.returned, t.failure = outer, false, nil
+	t.ZeroStack, t.Message, t.returned, t.failure = outer, message, false, nil
 	t.CloseScope(scope)
 	if err != nil {
 		if thrown, ok := err.(*Exception); ok {

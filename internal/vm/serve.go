@@ -18,6 +18,7 @@ func (t *Thread) Serve() bool {
 	scope, running := t.OpenScope(), t.Running
 	// Whatever calls into Java from here uses the same fields of the thread, so they are set last.
 	next, err := t.answer()
+	t.sample(t.Message)
 	if err != nil {
 		next = t.throw(err)
 	}
@@ -78,6 +79,8 @@ func (t *Thread) answer() (resumption, error) {
 	case thread.MsgMissed:
 		t.Code.Missed(t, t.MethodAt(heap.Addr(t.A)), t.B)
 		return next, nil
+	case thread.MsgSample:
+		return t.afterPoll(), nil
 	case thread.MsgStep:
 		return t.retry(), t.Step(t)
 	case thread.MsgLockMethod:

@@ -49,6 +49,8 @@ type Watch struct {
 	Step func(t *Thread) error
 	// Swept is called in each collection, with the world stopped, once it is known which objects have died.
 	Swept func(isLive func(heap.Ref) bool)
+	// Sampler makes the engines poll for the time that Charge gives to threads. It is set before any Java code runs.
+	Sampler Sampler
 }
 
 // VM is one Java virtual machine.

@@ -33,23 +33,30 @@ const signature = `(t *thread.Block, base unsafe.Pointer, env *environment) {
 
 func (f *function) printf(format string, args ...any) { f.WriteString(fmt.Sprintf(format, args...)) }
 
-// withChecks returns runWithChecks, a plain switch over the forms that stand for one instruction.
+// withChecks returns runWithChecks, a plain switch that runs one instruction at a time: of a fused form, only the first.
 func withChecks(src *source) string {
 	f := &function{source: src}
-	f.printf("// runWithChecks is run for a thread that a tool is watching. It sends MsgStep before each instruction.\n")
+	f.printf("// runWithChecks is run for a thread that a tool is watching. It may send a message before each instruction.\n")
 	f.printf("func runWithChecks%s{\n%s}\n", signature, f.routine("Resume"))
 	f.printf("dispatch:\n{\n%s}\nop = fetch(bcp)\nexecute:\nswitch op {\n", f.routine("Check"))
-	for _, g := range f.groups(func(steps []bytecode.Step) bool { return len(steps) == 1 || steps[0].Length == 0 }) {
+	for _, g := range f.groups(firstInstruction) {
 		f.printf("case %s: // %s\n%s", numbers(g.forms), g.title(), g.code)
 	}
 	f.printf("}\n")
 	return f.finish()
 }
 
+func firstInstruction(steps []bytecode.Step) []bytecode.Step {
+	if steps[0].Length == 0 { // the step that deals with locks is a part of its return
+		return steps
+	}
+	return steps[:1]
+}
+
 // threaded returns run, in which each form has a label.
 func threaded(src *source) string {
 	f := &function{source: src}
-	groups := f.groups(func([]bytecode.Step) bool { return true })
+	groups := f.groups(func(steps []bytecode.Step) []bytecode.Step { return steps })
 	f.printf("// run interprets the thread's top frame, and those that it calls or returns to, until it has a message.\n")
 	f.printf("func run%s{\n%s}\n", signature, f.routine("Resume"))
 	f.printf("dispatch:\nop = fetch(bcp)\nexecute:\nswitch op {\n")
@@ -78,19 +85,17 @@ func (f *function) routine(name string) string {
 	return x.code()
 }
 
-// groups expands the forms that are wanted.
-func (f *function) groups(wanted func([]bytecode.Step) bool) []*group {
+// groups expands the steps that are wanted of each form.
+func (f *function) groups(wanted func([]bytecode.Step) []bytecode.Step) []*group {
 	var groups []*group
 	byCode := map[string]*group{}
 	for op := range bytecode.Op(bytecode.Forms().Len()) {
-		if steps := bytecode.Forms().Steps(op); wanted(steps) {
-			code := f.form(steps)
-			if byCode[code] == nil {
-				byCode[code] = &group{code: code}
-				groups = append(groups, byCode[code])
-			}
-			byCode[code].forms = append(byCode[code].forms, op)
+		code := f.form(wanted(bytecode.Forms().Steps(op)))
+		if byCode[code] == nil {
+			byCode[code] = &group{code: code}
+			groups = append(groups, byCode[code])
 		}
+		byCode[code].forms = append(byCode[code].forms, op)
 	}
 	return groups
 }
