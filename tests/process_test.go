@@ -83,3 +83,8 @@ func execute(t *testing.T, folder string, env []string, program string, args ...
 }
 
 func excerpt(text string) string { return conform.Excerpt(text) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
