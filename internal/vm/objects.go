@@ -25,10 +25,21 @@ var (
 )
 
 func (t *Thread) allocate(c *meta.Class, size uintptr, length int32) (heap.Ref, error) {
-	if object := t.Thread.Allocate(c, size, length); object != heap.Null {
-		return object, nil
+	object := t.Thread.Allocate(c, size, length)
+	if object == heap.Null && t.reclaim() {
+		object = t.Thread.Allocate(c, size, length)
 	}
-	return heap.Null, errHeapFull
+	if object == heap.Null {
+		return heap.Null, errHeapFull
+	}
+	return object, nil
+}
+
+func (t *Thread) reclaim() (freed bool) {
+	if t.Host != nil {
+		t.Blocking(func() { freed = t.Host.Reclaim() })
+	}
+	return freed
 }
 
 // NewObject initialises a class, and returns an instance on which no constructor has run.

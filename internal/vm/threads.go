@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"context"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -19,12 +20,18 @@ type Thread struct {
 	execution
 	requests
 
+	// Context is that of the call from the Host that the thread is making, or nil.
+	Context context.Context
+
 	role role // guarded by VM.threadsMu
 }
 
 // threadState is the part of a VM that knows its threads.
 type threadState struct {
 	launch.Tuning
+
+	// Host is the program that embeds the VM, or nil. It is set before the first thread runs.
+	Host *Host
 
 	world *thread.World
 	byID  thread.Table[Thread]
@@ -101,7 +108,6 @@ func (t *Thread) enter() {
 // Detach frees a thread from Attach, after End if that is still due.
 func (t *Thread) Detach() {
 	t.End()
-	t.Cancel(nil)
 	t.threadsMu.Lock()
 	defer t.threadsMu.Unlock()
 	t.byID.Set(t.ID(), nil)

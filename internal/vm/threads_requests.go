@@ -2,6 +2,7 @@ package vm
 
 import (
 	"errors"
+	"io"
 	"sync/atomic"
 	"time"
 
@@ -10,9 +11,11 @@ import (
 
 // requests is what other goroutines have asked of a thread. It looks at them when it ticks, and after each wait.
 type requests struct {
-	cancelled atomic.Pointer[error]
+	cancelled atomic.Pointer[Cancellation]
 	stopWith  atomic.Uint32 // a Throwable, which is pinned, to throw once
 	suspended atomic.Bool
+	aborting  atomic.Bool  // it is to give up all waiting
+	osThread  atomic.Int32 // on which it is making an Interruptible call, or 0
 }
 
 // tick runs when an engine has used up its budget. Being Go code, it also lets Go's scheduler preempt
@@ -31,8 +34,10 @@ func (t *Thread) Requested() error {
 	if err := t.Exited(); err != nil {
 		return err
 	}
-	if err := t.cancelled.Load(); err != nil {
-		return *err
+	if c := t.cancelled.Load(); c != nil {
+		if err := c.due(); err != nil {
+			return err
+		}
 	}
 	if t.stopWith.Load() == 0 {
 		return nil
@@ -40,18 +45,6 @@ func (t *Thread) Requested() error {
 	throwable := heap.Ref(t.stopWith.Swap(0))
 	defer t.Unpin(throwable)
 	return t.Thrown(throwable)
-}
-
-// Cancel throws err in the thread at every tick and wait, until nil withdraws it. Any goroutine may call it.
-func (t *Thread) Cancel(err error) {
-	t.threadsMu.Lock()
-	defer t.threadsMu.Unlock()
-	if err == nil {
-		t.cancelled.Store(nil)
-	} else {
-		t.cancelled.Store(&err)
-	}
-	t.SetAborting(err != nil || t.Exited() != nil)
 }
 
 // Stop throws an object in a java.lang.Thread, as JDK 17's Thread.stop does, and interrupts it.
@@ -92,7 +85,7 @@ func (vm *VM) Halt(status int) error {
 		vm.threadsEnded.Broadcast()
 		for _, t := range vm.allThreads() {
 			t.Nudge()
-			t.SetAborting(true)
+			t.abort(true)
 		}
 	}
 	return vm.exit.Load()
@@ -109,10 +102,13 @@ func (vm *VM) Exited() error {
 	return nil
 }
 
-// closePatience is how long Close waits for threads. One that is in a system call may never come back.
-const closePatience = time.Second
+// closePatience is how long Close waits for threads. One that is in the host's own code may never come back.
+const closePatience = 5 * time.Second
 
-// Close halts the VM, and frees its memory once every thread has detached. If some take long, it leaves that to the last.
+var errThreadsLeft = errors.New("a thread of the VM is still in a Go function or a system call; the VM will be freed when that returns")
+
+// Close halts the VM, and frees all that it has once every thread has detached. If some take long, it leaves
+// that to the last of them, and says so.
 func (vm *VM) Close() error {
 	_ = vm.Halt(0) // the error is only for a thread to unwind with
 	vm.threadsMu.Lock()
@@ -128,13 +124,26 @@ func (vm *VM) Close() error {
 	case err := <-vm.released:
 		return err
 	case <-time.After(closePatience):
-		return nil
+		return errThreadsLeft
 	}
 }
 
 // releaseIfDue needs threadsMu.
 func (vm *VM) releaseIfDue() {
-	if vm.closing && vm.attached == 0 {
-		vm.released <- errors.Join(vm.Registry.Close(), vm.world.Close(), vm.Release(reservation(vm.MaxHeap)))
+	if !vm.closing || vm.attached > 0 {
+		return
 	}
+	err := errors.Join(vm.Host.release(), closeIfCloser(vm.Engine))
+	for _, library := range vm.Libraries {
+		err = errors.Join(err, closeIfCloser(library))
+	}
+	vm.released <- errors.Join(err, vm.Registry.Close(), vm.world.Close(), vm.Release(reservation(vm.MaxHeap)))
+}
+
+// closeIfCloser closes an engine or a library that holds memory outside Go's heap.
+func closeIfCloser[T any](part T) error {
+	if closer, ok := any(part).(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
 }

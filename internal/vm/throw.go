@@ -47,7 +47,7 @@ func (t *Thread) throw(err error) resumption {
 	for !t.FP.IsEntry(t.Memory) {
 		m, bci := t.top()
 		if bci != zerostack.NativeBCI {
-			if fatal == nil {
+			if fatal == nil && t.mayCatch() {
 				var handler int
 				if handler, exception, fatal = t.findHandler(m, bci, exception); handler >= 0 {
 					return t.enterHandler(m, handler, exception)

@@ -7,6 +7,7 @@ import (
 
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/natives/posix"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -15,21 +16,18 @@ func consoleNatives() []vm.Native {
 		{Method: "encoding", Func: vm.Returns(vm.Object(heap.Null))}, // only on Windows has the console its own
 		{Method: "echo", Func: vm.Func1(echo)},
 		{Method: "ttyStatus", Func: vm.Func0(ttyStatus)},
-		{Method: "istty", Func: vm.Func0(func(*vm.Thread) (bool, error) {
-			return isTerminal(unix.Stdin) && isTerminal(unix.Stdout), nil
+		{Method: "istty", Func: vm.Func0(func(t *vm.Thread) (bool, error) {
+			return isTerminal(t, unix.Stdin) && isTerminal(t, unix.Stdout), nil
 		})},
 	}
 }
 
-func isTerminal(fd int) bool {
-	_, err := unix.IoctlGetTermios(fd, unix.TCGETS)
-	return err == nil
-}
+func isTerminal(t *vm.Thread, fd int) bool { return !t.Host.Redirects(fd) && platform.IsTerminal(fd) }
 
 // ttyStatus has a bit for each standard stream that is a terminal.
-func ttyStatus(*vm.Thread) (status int32, err error) {
+func ttyStatus(t *vm.Thread) (status int32, err error) {
 	for fd := range unix.Stderr + 1 {
-		if isTerminal(fd) {
+		if isTerminal(t, fd) {
 			status |= 1 << fd
 		}
 	}

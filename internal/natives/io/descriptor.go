@@ -31,7 +31,7 @@ func isAppending(_ *vm.Thread, fd int32) (bool, error) {
 func closeDescriptor(t *vm.Thread, descriptor heap.Ref) error {
 	fd := posix.FD(t, descriptor)
 	posix.SetFD(t, descriptor, posix.Closed)
-	if fd == posix.Closed || fd > unix.Stderr {
+	if fd == posix.Closed || fd > unix.Stderr || posix.IsHosts(t, fd) {
 		return posix.IOException(posix.Close(t, fd))
 	}
 	null, err := posix.Open(t, unix.AT_FDCWD, "/dev/null", unix.O_WRONLY, 0)

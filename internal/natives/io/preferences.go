@@ -51,7 +51,7 @@ func lockFile(t *vm.Thread, name heap.Ref, mode int32, shared bool) (heap.Ref, e
 	if err != nil {
 		fd = 0
 	}
-	return vm.NewPrimitives(t, bytecode.TInt, []int32{int32(fd), int32(posix.Errno(err))})
+	return vm.NewPrimitives(t, bytecode.TInt, []int32{posix.Give(t, fd, err), int32(posix.Errno(err))})
 }
 
 // unlockFile relies on closing a file to release the process's locks on it.

@@ -108,7 +108,7 @@ func (s *stream) open(t *vm.Thread, file, name heap.Ref, flags int) error {
 		return notFound(t, path, unix.EISDIR)
 	}
 	descriptor := s.descriptor.Get(t, file)
-	posix.SetFD(t, descriptor, fd)
+	posix.SetFD(t, descriptor, int(posix.Give(t, fd, nil)))
 	descriptorAppend.Set(t, descriptor, flags&unix.O_APPEND != 0)
 	return nil
 }
@@ -170,9 +170,7 @@ func (s *stream) readBytes(t *vm.Thread, file, array heap.Ref, offset, length in
 // write looks the descriptor up for each part, because another thread may close it in between.
 func (s *stream) write(t *vm.Thread, file heap.Ref, data []byte) error {
 	for len(data) > 0 {
-		n, err := use(t, s, file, func(fd int) (int, error) {
-			return posix.Get(t, func() (int, error) { return unix.Write(fd, data) })
-		})
+		n, err := use(t, s, file, func(fd int) (int, error) { return posix.Write(t, fd, data) })
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@
 package net
 
 import (
-	"cmp"
 	"os"
 	"sync"
 	"time"
@@ -27,9 +26,8 @@ var (
 
 // plainSockets knows which threads are blocked on which of those sockets.
 type plainSockets struct {
-	interrupter posix.Interrupter
-	mu          sync.Mutex
-	blocked     map[int64]int // the descriptor for each thread's token, or posix.Closed once it has been closed
+	mu      sync.Mutex
+	blocked map[int64]int // the descriptor for each thread's token, or posix.Closed once it has been closed
 }
 
 func (p *plainSockets) swap(token int64, fd int) (previous int) {
@@ -46,11 +44,11 @@ func (p *plainSockets) swap(token int64, fd int) (previous int) {
 func (p *plainSockets) call(t *vm.Thread, fd int, call func() (int, error)) (int, error) {
 	for {
 		p.swap(posix.Token(t), fd)
-		n, err := p.interrupter.Call(t, call)
+		n, err := posix.Interruptible(t, call)
 		if p.swap(posix.Token(t), posix.Closed) == posix.Closed {
 			return -1, unix.EBADF
 		}
-		if err != unix.EINTR {
+		if err != unix.EINTR || t.Aborting() {
 			return n, err
 		}
 	}
@@ -94,7 +92,7 @@ func (p *plainSockets) close(t *vm.Thread, descriptor heap.Ref, deferred bool) e
 	for token, used := range p.blocked {
 		if used == fd {
 			p.blocked[token] = posix.Closed
-			err = cmp.Or(p.interrupter.Interrupt(token), err)
+			posix.Interrupt(t, token)
 		}
 	}
 	p.mu.Unlock()

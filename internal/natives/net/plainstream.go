@@ -118,7 +118,7 @@ func (l *Library) acceptStream(t *vm.Thread, listener, accepted heap.Ref) error 
 	if err != nil {
 		return plainException(err, "Accept")
 	}
-	posix.SetFD(t, streamDescriptor.Get(t, accepted), fd)
+	posix.SetFD(t, streamDescriptor.Get(t, accepted), int(posix.Give(t, fd, nil)))
 	host, err := InetAddress(t, &peer)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ package net
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	gonet "net"
 	"net/netip"
@@ -77,7 +76,9 @@ func lookup(t *vm.Thread, _, host heap.Ref, policy int32) (heap.Ref, error) {
 	}
 	network := [...]string{0: "ip", wantIPv4: "ip4", wantIPv6: "ip6", wantIPv4 | wantIPv6: "ip"}[policy&(wantIPv4|wantIPv6)]
 	found, err := posix.Get(t, func() ([]netip.Addr, error) {
-		return gonet.DefaultResolver.LookupNetIP(context.Background(), network, name)
+		ctx, cancel := t.UntilAborting()
+		defer cancel()
+		return gonet.DefaultResolver.LookupNetIP(ctx, network, name)
 	})
 	if err != nil {
 		reason := "Name or service not known" // the words of gai_strerror
@@ -118,7 +119,11 @@ func scopeOf(ip netip.Addr) int32 {
 
 func reverseLookup(t *vm.Thread, _, address heap.Ref) (heap.Ref, error) {
 	ip := IPOfBytes(t, address).String()
-	names, _ := posix.Get(t, func() ([]string, error) { return gonet.DefaultResolver.LookupAddr(context.Background(), ip) })
+	names, _ := posix.Get(t, func() ([]string, error) {
+		ctx, cancel := t.UntilAborting()
+		defer cancel()
+		return gonet.DefaultResolver.LookupAddr(ctx, ip)
+	})
 	if len(names) == 0 {
 		return heap.Null, meta.Throw(unknownHostException, "")
 	}

@@ -121,7 +121,7 @@ func (s *Stack) Socket(t *vm.Thread, preferIPv6, stream, reuseAddress bool) (int
 			return posix.Closed, Exception(err)
 		}
 	}
-	return int32(fd), nil
+	return posix.Give(t, fd, nil), nil
 }
 
 // ConnectError returns how a connection that was in progress has failed, or nil.

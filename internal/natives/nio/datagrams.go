@@ -14,10 +14,10 @@ import (
 
 var errPortUnreachable = meta.Throw(net.PortUnreachableException, "")
 
-func (l *Library) datagramNatives() []vm.Native {
+func datagramNatives() []vm.Native {
 	return []vm.Native{
-		{Method: "receive0", Func: vm.Func5(l.receive)},
-		{Method: "send0", Func: vm.Func5(l.send)},
+		{Method: "receive0", Func: vm.Func5(receive)},
+		{Method: "send0", Func: vm.Func5(send)},
 		{Method: "disconnect0", Func: vm.Void2(func(t *vm.Thread, descriptor heap.Ref, _ bool) error {
 			return net.Exception(new(posix.SocketAddress).Connect(posix.FD(t, descriptor)))
 		})},
@@ -58,11 +58,11 @@ func packetStatus(n int, err error) (int32, error) {
 	return int32(status), err
 }
 
-func (l *Library) receive(t *vm.Thread, descriptor heap.Ref, buffer int64, length int32, sender int64, connected bool) (int32, error) {
+func receive(t *vm.Thread, descriptor heap.Ref, buffer int64, length int32, sender int64, connected bool) (int32, error) {
 	var from posix.SocketAddress
 	fd := posix.FD(t, descriptor)
 	for {
-		n, err := l.interrupter.Call(t, func() (int, error) { return from.Receive(fd, heap.RawBytes(buffer, int(length)), 0) })
+		n, err := posix.Interruptible(t, func() (int, error) { return from.Receive(fd, heap.RawBytes(buffer, int(length)), 0) })
 		if err == nil {
 			copy(heap.RawBytes(sender, unix.SizeofSockaddrInet6), from.Storage())
 		}
@@ -72,9 +72,9 @@ func (l *Library) receive(t *vm.Thread, descriptor heap.Ref, buffer int64, lengt
 	}
 }
 
-func (l *Library) send(t *vm.Thread, descriptor heap.Ref, buffer int64, length int32, target int64, targetLength int32) (int32, error) {
+func send(t *vm.Thread, descriptor heap.Ref, buffer int64, length int32, target int64, targetLength int32) (int32, error) {
 	fd := int64(posix.FD(t, descriptor))
-	return packetStatus(l.interrupter.Call(t, func() (int, error) {
+	return packetStatus(posix.Interruptible(t, func() (int, error) {
 		return posix.Syscall(unix.SYS_SENDTO, fd, buffer, int64(length), 0, target, int64(targetLength))
 	}))
 }

@@ -43,23 +43,38 @@ func fileStatus(n int, err error, d direction) (int64, error) {
 }
 
 // streamNatives are the reads and writes of a NativeDispatcher.
-func (l *Library) streamNatives(status statusFunc) []vm.Native {
+func streamNatives(status statusFunc) []vm.Native {
 	return []vm.Native{
-		{Method: "read0", Func: moving[int32](l, unix.SYS_READ, reading, status)},
-		{Method: "readv0", Func: moving[int64](l, unix.SYS_READV, reading, status)},
-		{Method: "write0", Func: moving[int32](l, unix.SYS_WRITE, writing, status)},
-		{Method: "writev0", Func: moving[int64](l, unix.SYS_WRITEV, writing, status)},
+		{Method: "read0", Func: moving[int32](unix.SYS_READ, reading, status)},
+		{Method: "readv0", Func: moving[int64](unix.SYS_READV, reading, status)},
+		{Method: "write0", Func: moving[int32](unix.SYS_WRITE, writing, status)},
+		{Method: "writev0", Func: moving[int64](unix.SYS_WRITEV, writing, status)},
 	}
 }
 
 // moving makes a native of a system call that takes a descriptor, and the address and length of bytes or of iovecs.
-func moving[R int32 | int64](l *Library, trap uintptr, d direction, status statusFunc) vm.Func {
+func moving[R int32 | int64](trap uintptr, d direction, status statusFunc) vm.Func {
 	return vm.Func3(func(t *vm.Thread, descriptor heap.Ref, address int64, length int32) (R, error) {
 		fd := int64(posix.FD(t, descriptor))
-		n, err := l.interrupter.Call(t, func() (int, error) { return posix.Syscall(trap, fd, address, int64(length)) })
+		var n int
+		var err error
+		if d == writing && t.Output(int(fd)) != nil {
+			n, err = posix.Write(t, int(fd), firstPart(trap, address, length))
+		} else {
+			n, err = posix.Interruptible(t, func() (int, error) { return posix.Syscall(trap, fd, address, int64(length)) })
+		}
 		result, err := status(n, err, d)
 		return R(result), err
 	})
+}
+
+// firstPart returns the bytes of a write, or those of its first iovec. The library goes on after a short write.
+func firstPart(trap uintptr, address int64, length int32) []byte {
+	if trap == unix.SYS_WRITEV {
+		iovec := heap.Raw[[2]int64](uintptr(address))
+		return heap.RawBytes(iovec[0], int(iovec[1]))
+	}
+	return heap.RawBytes(address, int(length))
 }
 
 // movingAt is moving for a call that takes a position too. Only a file that can seek has one, so it needs no interrupting.
@@ -90,11 +105,12 @@ func closeNatives() []vm.Native {
 
 func closeNumber(t *vm.Thread, fd int32) error { return posix.IOException(posix.Close(t, int(fd))) }
 
-func (l *Library) threadNatives() []vm.Native {
+func threadNatives() []vm.Native {
 	return append(posix.AlsoWithZero([]vm.Native{
 		{Method: "current", Func: vm.Func0(func(t *vm.Thread) (int64, error) { return posix.Token(t), nil })},
-		{Method: "signal", Func: vm.Void1(func(_ *vm.Thread, token int64) error {
-			return posix.IOException(l.interrupter.Interrupt(token))
+		{Method: "signal", Func: vm.Void1(func(t *vm.Thread, token int64) error {
+			posix.Interrupt(t, token)
+			return nil
 		})},
 	}), []vm.Native{
 		{Method: "init", Func: vm.Nothing()},

@@ -21,7 +21,7 @@ var (
 	keyInode  = &vm.Field[int64]{Class: "sun/nio/ch/FileKey", Name: "st_ino"}
 )
 
-func (l *Library) fileChannelNatives() []vm.Native {
+func fileChannelNatives() []vm.Native {
 	return []vm.Native{
 		{Method: "init0", Func: vm.Nothing()},
 		{Method: "pread0", Func: movingAt(unix.SYS_PREAD64, reading)},
@@ -30,8 +30,8 @@ func (l *Library) fileChannelNatives() []vm.Native {
 		{Method: "seek0", Func: vm.Func2(seek)},
 		{Method: "truncate0", Func: vm.Func2(truncate)},
 		{Method: "size0", Func: vm.Func1(size)},
-		{Method: "lock0", Func: vm.Func5(l.lock)},
-		{Method: "release0", Func: vm.Void3(l.release)},
+		{Method: "lock0", Func: vm.Func5(lock)},
+		{Method: "release0", Func: vm.Void3(release)},
 		{Method: "setDirect0", Func: vm.Func1(setDirect)},
 		{Method: "canTransferToFromOverlappedMap0", Func: posix.Bool(true)}, // JDK 17
 		{Method: "available0", Func: vm.Func1(available)},                   // JDK 25
@@ -40,7 +40,7 @@ func (l *Library) fileChannelNatives() []vm.Native {
 }
 
 // fileChannel17Natives are those that later JDKs have moved to the dispatcher.
-func (l *Library) fileChannel17Natives() []vm.Native {
+func fileChannel17Natives() []vm.Native {
 	descriptor := &vm.RefField{Class: "sun/nio/ch/FileChannelImpl", Name: "fd"}
 	return append(mapNatives(), []vm.Native{
 		{Method: "initIDs", Func: vm.Returns(vm.Long(int64(os.Getpagesize())))},
@@ -49,7 +49,7 @@ func (l *Library) fileChannel17Natives() []vm.Native {
 			return mapFile(t, descriptor.Get(t, channel), mode, position, length, sync)
 		})},
 		{Method: "transferTo0", Func: vm.Func5(func(t *vm.Thread, _, from heap.Ref, position, count int64, to heap.Ref) (int64, error) {
-			return l.sendFile(t, from, position, count, to)
+			return sendFile(t, from, position, count, to)
 		})},
 	}...)
 }
@@ -93,16 +93,16 @@ func isOther(t *vm.Thread, descriptor heap.Ref) (bool, error) {
 	return kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK, posix.IOException(err)
 }
 
-func (l *Library) setLock(t *vm.Thread, descriptor heap.Ref, command int, kind int16, position, length int64) error {
+func setLock(t *vm.Thread, descriptor heap.Ref, command int, kind int16, position, length int64) error {
 	fd, lock := uintptr(posix.FD(t, descriptor)), unix.Flock_t{Type: kind, Start: position, Len: length}
 	if length == math.MaxInt64 {
 		lock.Len = 0 // to the end, however far the file grows
 	}
-	_, err := l.interrupter.Call(t, func() (int, error) { return 0, unix.FcntlFlock(fd, command, &lock) })
+	_, err := posix.Interruptible(t, func() (int, error) { return 0, unix.FcntlFlock(fd, command, &lock) })
 	return err
 }
 
-func (l *Library) lock(t *vm.Thread, descriptor heap.Ref, wait bool, position, length int64, shared bool) (int32, error) {
+func lock(t *vm.Thread, descriptor heap.Ref, wait bool, position, length int64, shared bool) (int32, error) {
 	const noLock, locked, interrupted = -1, 0, 2 // FileDispatcher's constants
 	command, kind := unix.F_SETLK, int16(unix.F_WRLCK)
 	if wait {
@@ -111,7 +111,7 @@ func (l *Library) lock(t *vm.Thread, descriptor heap.Ref, wait bool, position, l
 	if shared {
 		kind = unix.F_RDLCK
 	}
-	err := l.setLock(t, descriptor, command, kind, position, length)
+	err := setLock(t, descriptor, command, kind, position, length)
 	switch {
 	case !wait && (err == unix.EAGAIN || err == unix.EACCES):
 		return noLock, nil
@@ -121,8 +121,8 @@ func (l *Library) lock(t *vm.Thread, descriptor heap.Ref, wait bool, position, l
 	return locked, posix.IOException(err)
 }
 
-func (l *Library) release(t *vm.Thread, descriptor heap.Ref, position, length int64) error {
-	return posix.IOException(l.setLock(t, descriptor, unix.F_SETLK, unix.F_UNLCK, position, length))
+func release(t *vm.Thread, descriptor heap.Ref, position, length int64) error {
+	return posix.IOException(setLock(t, descriptor, unix.F_SETLK, unix.F_UNLCK, position, length))
 }
 
 // setDirect turns on O_DIRECT, and returns the alignment that it demands.

@@ -117,7 +117,7 @@ func strerror(t *vm.Thread, errno int32) (heap.Ref, error) {
 
 func dup(t *vm.Thread, fd int32) (int32, error) {
 	copied, err := posix.Dup(int(fd))
-	return int32(copied), unixException(t, err)
+	return posix.Give(t, copied, err), unixException(t, err)
 }
 
 func open(t *vm.Thread, path int64, flags, mode int32) (int32, error) {
@@ -126,7 +126,7 @@ func open(t *vm.Thread, path int64, flags, mode int32) (int32, error) {
 
 func openAt(t *vm.Thread, dir int32, path int64, flags, mode int32) (int32, error) {
 	fd, err := posix.Open(t, int(dir), posix.CString(path), int(flags), uint32(mode))
-	return int32(fd), unixException(t, err)
+	return posix.Give(t, fd, err), unixException(t, err)
 }
 
 func closeFile(t *vm.Thread, fd int32) error { return unixException(t, posix.Close(t, int(fd))) }

@@ -15,16 +15,16 @@ import (
 func inheritedNatives() []vm.Native {
 	return []vm.Native{
 		{Method: "initIDs", Func: vm.Nothing()},
-		{Method: "dup", Func: vm.Func1(func(_ *vm.Thread, fd int32) (int32, error) {
+		{Method: "dup", Func: vm.Func1(func(t *vm.Thread, fd int32) (int32, error) {
 			copied, err := posix.Dup(int(fd))
-			return int32(copied), posix.IOException(err)
+			return posix.Give(t, copied, err), posix.IOException(err)
 		})},
 		{Method: "dup2", Func: vm.Void2(func(t *vm.Thread, source, target int32) error {
 			return posix.IOException(posix.Replace(t, int(target), int(source)))
 		})},
 		{Method: "open0", Func: vm.Func2(func(t *vm.Thread, path heap.Ref, access int32) (int32, error) {
 			fd, err := posix.Open(t, unix.AT_FDCWD, t.Text(path), int(access), 0)
-			return int32(fd), posix.IOException(err)
+			return posix.Give(t, fd, err), posix.IOException(err)
 		})},
 		{Method: "close0", Func: vm.Void1(closeNumber)},
 		{Method: "soType0", Func: vm.Func1(socketType)},

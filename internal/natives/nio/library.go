@@ -8,13 +8,11 @@ import (
 	"slices"
 
 	"jvm.example/jvm/internal/natives/net"
-	"jvm.example/jvm/internal/natives/posix"
 	"jvm.example/jvm/internal/vm"
 )
 
 // Library is the natives of this package, with the state that they keep for one VM.
 type Library struct {
-	interrupter posix.Interrupter
 	stack       net.Stack
 	directories handles[directory]
 	mountTables handles[mountTable]
@@ -35,11 +33,11 @@ func (l *Library) Natives(class string) []vm.Native {
 	case "sun/nio/fs/LinuxWatchService":
 		return watchNatives()
 	case "sun/nio/ch/FileDispatcherImpl", "sun/nio/ch/UnixFileDispatcherImpl":
-		return slices.Concat(l.streamNatives(fileStatus), closeNatives(), l.fileChannelNatives(), mapNatives(), l.transferNatives())
+		return slices.Concat(streamNatives(fileStatus), closeNatives(), fileChannelNatives(), mapNatives(), transferNatives())
 	case "sun/nio/ch/UnixDispatcher":
 		return closeNatives()
 	case "sun/nio/ch/FileChannelImpl":
-		return l.fileChannel17Natives()
+		return fileChannel17Natives()
 	case "sun/nio/ch/FileKey":
 		return fileKeyNatives()
 	case "java/nio/MappedMemoryUtils":
@@ -47,19 +45,19 @@ func (l *Library) Natives(class string) []vm.Native {
 	case "sun/nio/ch/IOUtil":
 		return utilityNatives()
 	case "sun/nio/ch/NativeThread":
-		return l.threadNatives()
+		return threadNatives()
 	case "sun/nio/ch/Net":
-		return slices.Concat(l.socketNatives(), optionNatives(), multicastNatives(), l.readinessNatives())
+		return slices.Concat(l.socketNatives(), optionNatives(), multicastNatives(), readinessNatives())
 	case "sun/nio/ch/SocketDispatcher":
-		return l.streamNatives(socketStatus)
+		return streamNatives(socketStatus)
 	case "sun/nio/ch/DatagramDispatcher":
-		return slices.Concat(l.streamNatives(datagramStatus), closeNatives())
+		return slices.Concat(streamNatives(datagramStatus), closeNatives())
 	case "sun/nio/ch/DatagramChannelImpl":
-		return l.datagramNatives()
+		return datagramNatives()
 	case "sun/nio/ch/NativeSocketAddress":
 		return socketAddressNatives()
 	case "sun/nio/ch/UnixDomainSockets":
-		return l.unixDomainNatives()
+		return unixDomainNatives()
 	case "sun/nio/ch/InheritedChannel":
 		return inheritedNatives()
 	case "sun/nio/ch/UnixAsynchronousSocketChannelImpl":

@@ -49,12 +49,20 @@ func mapFile(t *vm.Thread, descriptor heap.Ref, mode int32, position, length int
 	if err == unix.ENOMEM { // the library collects garbage, which unmaps buffers, and tries again
 		return 0, meta.Throw(meta.OutOfMemoryError, "Map failed")
 	}
+	if err == nil {
+		t.Host.Hold(vm.Resource{Kind: vm.Mapping, ID: int64(address)}, func() error { return munmap(int64(address), length) })
+	}
 	return int64(address), posix.IOException(err)
 }
 
+func munmap(address, length int64) error {
+	_, err := posix.Syscall(unix.SYS_MUNMAP, address, length)
+	return err
+}
+
 func unmap(t *vm.Thread, address, length int64) (int32, error) {
-	_, err := posix.Get(t, func() (int, error) { return posix.Syscall(unix.SYS_MUNMAP, address, length) })
-	return 0, posix.IOException(err)
+	t.Host.Forget(vm.Resource{Kind: vm.Mapping, ID: address})
+	return 0, posix.IOException(posix.Do(t, func() error { return munmap(address, length) }))
 }
 
 func isLoaded(_ *vm.Thread, address, length, pages int64) (bool, error) {

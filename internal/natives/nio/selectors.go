@@ -14,7 +14,7 @@ import (
 )
 
 // readinessNatives are those with which Net waits for one socket.
-func (l *Library) readinessNatives() []vm.Native {
+func readinessNatives() []vm.Native {
 	return []vm.Native{
 		{Method: "pollinValue", Func: posix.Int(unix.POLLIN)},
 		{Method: "polloutValue", Func: posix.Int(unix.POLLOUT)},
@@ -22,15 +22,15 @@ func (l *Library) readinessNatives() []vm.Native {
 		{Method: "pollhupValue", Func: posix.Int(unix.POLLHUP)},
 		{Method: "pollnvalValue", Func: posix.Int(unix.POLLNVAL)},
 		{Method: "pollconnValue", Func: posix.Int(unix.POLLOUT)},
-		{Method: "poll", Func: vm.Func3(l.poll)},
-		{Method: "pollConnect", Func: vm.Func2(l.pollConnect)},
+		{Method: "poll", Func: vm.Func3(poll)},
+		{Method: "pollConnect", Func: vm.Func2(pollConnect)},
 	}
 }
 
 // poll returns the events that have happened, which are none after a time-out or an interruption.
-func (l *Library) poll(t *vm.Thread, descriptor heap.Ref, events int32, millis int64) (int32, error) {
+func poll(t *vm.Thread, descriptor heap.Ref, events int32, millis int64) (int32, error) {
 	fd := posix.FD(t, descriptor)
-	happened, err := l.interrupter.Call(t, func() (int, error) { return posix.Poll(fd, int16(events), millis) })
+	happened, err := posix.Interruptible(t, func() (int, error) { return posix.Poll(fd, int16(events), millis) })
 	if err == unix.EINTR {
 		return 0, nil
 	}
@@ -38,8 +38,8 @@ func (l *Library) poll(t *vm.Thread, descriptor heap.Ref, events int32, millis i
 }
 
 // pollConnect reports whether a connection has been made, and throws if it has failed.
-func (l *Library) pollConnect(t *vm.Thread, descriptor heap.Ref, millis int64) (bool, error) {
-	happened, err := l.poll(t, descriptor, unix.POLLOUT, millis)
+func pollConnect(t *vm.Thread, descriptor heap.Ref, millis int64) (bool, error) {
+	happened, err := poll(t, descriptor, unix.POLLOUT, millis)
 	if happened == 0 {
 		return false, err
 	}
@@ -55,9 +55,9 @@ func epollNatives() []vm.Native {
 		{Method: "eventSize", Func: posix.Int(posix.EpollEventSize)},
 		{Method: "eventsOffset", Func: posix.Int(0)},
 		{Method: "dataOffset", Func: posix.Int(posix.EpollDataOffset)},
-		{Method: "create", Func: vm.Func0(func(*vm.Thread) (int32, error) {
+		{Method: "create", Func: vm.Func0(func(t *vm.Thread) (int32, error) {
 			fd, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-			return int32(fd), posix.IOException(err)
+			return posix.Give(t, fd, err), posix.IOException(err)
 		})},
 		{Method: "ctl", Func: vm.Func4(func(_ *vm.Thread, epoll, operation, fd, events int32) (int32, error) {
 			return int32(posix.Errno(unix.EpollCtl(int(epoll), int(operation), int(fd), &unix.EpollEvent{Events: uint32(events), Fd: fd}))), nil
@@ -70,7 +70,7 @@ func epollNatives() []vm.Native {
 func await(t *vm.Thread, wait func() (int, error)) (int32, error) {
 	var n int
 	var err error
-	t.Blocking(func() { n, err = wait() })
+	t.SystemCall(func() { n, err = wait() })
 	status, err := fileStatus(n, err, writing)
 	return int32(status), err
 }
@@ -87,9 +87,9 @@ func pollArray(t *vm.Thread, fds int64, count, millis int32) (int32, error) {
 
 func eventNatives() []vm.Native {
 	return []vm.Native{
-		{Method: "eventfd0", Func: vm.Func0(func(*vm.Thread) (int32, error) {
+		{Method: "eventfd0", Func: vm.Func0(func(t *vm.Thread) (int32, error) {
 			fd, err := unix.Eventfd(0, unix.EFD_CLOEXEC)
-			return int32(fd), posix.IOException(err)
+			return posix.Give(t, fd, err), posix.IOException(err)
 		})},
 		{Method: "set0", Func: vm.Func1(func(_ *vm.Thread, fd int32) (int32, error) {
 			var one [8]byte

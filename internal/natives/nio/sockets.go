@@ -29,14 +29,14 @@ func (l *Library) socketNatives() []vm.Native {
 		{Method: "bind0", Func: vm.Void5(l.bind)},
 		{Method: "listen", Func: vm.Void2(listen)},
 		{Method: "connect0", Func: vm.Func4(l.connect)},
-		{Method: "accept", Func: l.accepting(internetPeer)},
+		{Method: "accept", Func: accepting(internetPeer)},
 		{Method: "shutdown", Func: vm.Void2(shutdown)},
 		{Method: "localPort", Func: addressPart(posix.LocalAddress, port)},
 		{Method: "localInetAddress", Func: addressPart(posix.LocalAddress, net.InetAddress)},
 		{Method: "remotePort", Func: addressPart(posix.PeerAddress, port)},
 		{Method: "remoteInetAddress", Func: addressPart(posix.PeerAddress, net.InetAddress)},
 		{Method: "available", Func: vm.Func1(pending)},
-		{Method: "sendOOB", Func: vm.Func2(l.sendUrgent)},
+		{Method: "sendOOB", Func: vm.Func2(sendUrgent)},
 		{Method: "discardOOB", Func: vm.Func1(discardUrgent)},
 	}
 }
@@ -70,13 +70,13 @@ func (l *Library) connect(t *vm.Thread, preferIPv6 bool, descriptor, host heap.R
 	if err != nil {
 		return 0, err
 	}
-	return l.connectTo(t, descriptor, &address)
+	return connectTo(t, descriptor, &address)
 }
 
 // connectTo returns 1 once the socket is connected.
-func (l *Library) connectTo(t *vm.Thread, descriptor heap.Ref, address *posix.SocketAddress) (int32, error) {
+func connectTo(t *vm.Thread, descriptor heap.Ref, address *posix.SocketAddress) (int32, error) {
 	fd := posix.FD(t, descriptor)
-	_, err := l.interrupter.Call(t, func() (int, error) { return 0, address.Connect(fd) })
+	_, err := posix.Interruptible(t, func() (int, error) { return 0, address.Connect(fd) })
 	switch err {
 	case unix.EINPROGRESS:
 		return statusUnavailable, nil
@@ -87,11 +87,11 @@ func (l *Library) connectTo(t *vm.Thread, descriptor heap.Ref, address *posix.So
 }
 
 // accepting makes a native that accepts a connection into a FileDescriptor, stores its peer in an array, and returns 1.
-func (l *Library) accepting(describe func(*vm.Thread, *posix.SocketAddress) (heap.Ref, error)) vm.Func {
+func accepting(describe func(*vm.Thread, *posix.SocketAddress) (heap.Ref, error)) vm.Func {
 	return vm.Func3(func(t *vm.Thread, listener, accepted, peers heap.Ref) (int32, error) {
 		var address posix.SocketAddress
 		listening := posix.FD(t, listener)
-		fd, err := l.interrupter.Call(t, func() (int, error) { return address.Accept(listening) })
+		fd, err := posix.Interruptible(t, func() (int, error) { return address.Accept(listening) })
 		if err != nil {
 			status, err := fileStatus(fd, err, reading)
 			return int32(status), err
@@ -101,7 +101,7 @@ func (l *Library) accepting(describe func(*vm.Thread, *posix.SocketAddress) (hea
 			_ = unix.Close(fd)
 			return 0, err
 		}
-		posix.SetFD(t, accepted, fd)
+		posix.SetFD(t, accepted, int(posix.Give(t, fd, nil)))
 		t.StoreElement(peers, 0, peer)
 		return 1, nil
 	})
@@ -137,9 +137,9 @@ func pending(t *vm.Thread, descriptor heap.Ref) (int32, error) {
 	return n, net.Exception(err)
 }
 
-func (l *Library) sendUrgent(t *vm.Thread, descriptor heap.Ref, data int8) (int32, error) {
+func sendUrgent(t *vm.Thread, descriptor heap.Ref, data int8) (int32, error) {
 	fd := posix.FD(t, descriptor)
-	n, err := l.interrupter.Call(t, func() (int, error) { return net.SendUrgent(fd, byte(data)) })
+	n, err := posix.Interruptible(t, func() (int, error) { return net.SendUrgent(fd, byte(data)) })
 	status, err := fileStatus(n, err, writing)
 	return int32(status), err
 }
@@ -155,16 +155,16 @@ func discardUrgent(t *vm.Thread, descriptor heap.Ref) (bool, error) {
 
 func checkConnect(_ *vm.Thread, fd int32) error { return net.Exception(net.ConnectError(int(fd))) }
 
-func (l *Library) unixDomainNatives() []vm.Native {
+func unixDomainNatives() []vm.Native {
 	return []vm.Native{
 		{Method: "init", Func: posix.Bool(true)},
-		{Method: "socket0", Func: vm.Func0(func(*vm.Thread) (int32, error) {
+		{Method: "socket0", Func: vm.Func0(func(t *vm.Thread) (int32, error) {
 			fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-			return int32(fd), net.Exception(err)
+			return posix.Give(t, fd, err), net.Exception(err)
 		})},
 		{Method: "bind0", Func: vm.Void2(bindPath)},
-		{Method: "connect0", Func: vm.Func2(l.connectPath)},
-		{Method: "accept0", Func: l.accepting(socketPath)},
+		{Method: "connect0", Func: vm.Func2(connectPath)},
+		{Method: "accept0", Func: accepting(socketPath)},
 		{Method: "localAddress0", Func: addressPart(posix.LocalAddress, socketPath)},
 	}
 }
@@ -179,12 +179,12 @@ func bindPath(t *vm.Thread, descriptor, path heap.Ref) error {
 	return bindTo(t, descriptor, &address)
 }
 
-func (l *Library) connectPath(t *vm.Thread, descriptor, path heap.Ref) (int32, error) {
+func connectPath(t *vm.Thread, descriptor, path heap.Ref) (int32, error) {
 	address, fits := posix.PathAddress(t.Bytes(path))
 	if !fits {
 		return 0, errPathTooLong
 	}
-	return l.connectTo(t, descriptor, &address)
+	return connectTo(t, descriptor, &address)
 }
 
 func socketPath(t *vm.Thread, address *posix.SocketAddress) (heap.Ref, error) {

@@ -12,10 +12,10 @@ import (
 
 // A transfer that the kernel cannot make for some pair of files returns statusUnsupportedCase, and the library copies.
 
-func (l *Library) transferNatives() []vm.Native {
+func transferNatives() []vm.Native {
 	return []vm.Native{
-		{Method: "transferTo0", Func: vm.Func5(l.transferTo)},
-		{Method: "transferFrom0", Func: vm.Func5(l.transferFrom)},
+		{Method: "transferTo0", Func: vm.Func5(transferTo)},
+		{Method: "transferFrom0", Func: vm.Func5(transferFrom)},
 	}
 }
 
@@ -29,13 +29,16 @@ func transferStatus(n int, err error) (int64, error) {
 	return fileStatus(n, err, writing)
 }
 
-func (l *Library) sendFile(t *vm.Thread, from heap.Ref, position, count int64, to heap.Ref) (int64, error) {
+func sendFile(t *vm.Thread, from heap.Ref, position, count int64, to heap.Ref) (int64, error) {
 	source, target := posix.FD(t, from), posix.FD(t, to)
-	return transferStatus(l.interrupter.Call(t, func() (int, error) { return unix.Sendfile(target, source, &position, int(count)) }))
+	if t.Output(target) != nil {
+		return statusUnsupportedCase, nil
+	}
+	return transferStatus(posix.Interruptible(t, func() (int, error) { return unix.Sendfile(target, source, &position, int(count)) }))
 }
 
-func (l *Library) transferTo(t *vm.Thread, from heap.Ref, position, count int64, to heap.Ref, appending bool) (int64, error) {
-	if appending {
+func transferTo(t *vm.Thread, from heap.Ref, position, count int64, to heap.Ref, appending bool) (int64, error) {
+	if appending || t.Output(posix.FD(t, to)) != nil {
 		return statusUnsupportedCase, nil
 	}
 	source, target := posix.FD(t, from), posix.FD(t, to)
@@ -43,15 +46,15 @@ func (l *Library) transferTo(t *vm.Thread, from heap.Ref, position, count int64,
 	if err == nil {
 		return int64(n), nil
 	}
-	return l.sendFile(t, from, position, count, to)
+	return sendFile(t, from, position, count, to)
 }
 
-func (l *Library) transferFrom(t *vm.Thread, from, to heap.Ref, position, count int64, appending bool) (int64, error) {
-	if appending {
+func transferFrom(t *vm.Thread, from, to heap.Ref, position, count int64, appending bool) (int64, error) {
+	if appending || t.Output(posix.FD(t, to)) != nil {
 		return statusUnsupportedCase, nil
 	}
 	source, target := posix.FD(t, from), posix.FD(t, to)
-	return transferStatus(l.interrupter.Call(t, func() (int, error) {
+	return transferStatus(posix.Interruptible(t, func() (int, error) {
 		return unix.CopyFileRange(source, nil, target, &position, int(count), 0)
 	}))
 }

@@ -47,14 +47,14 @@ func descriptorLimit(*vm.Thread) (int32, error) {
 }
 
 // makePipe returns the end for reading in the high half, and the end for writing in the low.
-func makePipe(_ *vm.Thread, blocking bool) (int64, error) {
+func makePipe(t *vm.Thread, blocking bool) (int64, error) {
 	flags := unix.O_CLOEXEC
 	if !blocking {
 		flags |= unix.O_NONBLOCK
 	}
 	var ends [2]int
 	err := unix.Pipe2(ends[:], flags)
-	return int64(ends[0])<<32 | int64(ends[1]), posix.IOException(err)
+	return int64(posix.Give(t, ends[0], err))<<32 | int64(posix.Give(t, ends[1], err)), posix.IOException(err)
 }
 
 func writeOne(t *vm.Thread, fd int32, b int8) (int32, error) {

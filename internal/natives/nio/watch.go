@@ -19,7 +19,8 @@ func watchNatives() []vm.Native {
 			return vm.NewPrimitives(t, bytecode.TInt, []int32{0, 4, 8, 12, unix.SizeofInotifyEvent})
 		})},
 		{Method: "inotifyInit", Func: vm.Func0(func(t *vm.Thread) (int32, error) {
-			return getInt(t, func() (int, error) { return unix.InotifyInit1(unix.IN_CLOEXEC) })
+			fd, err := unix.InotifyInit1(unix.IN_CLOEXEC)
+			return posix.Give(t, fd, err), unixException(t, err)
 		})},
 		{Method: "inotifyAddWatch", Func: vm.Func3(addWatch)},
 		{Method: "inotifyRmWatch", Func: vm.Void2(removeWatch)},
@@ -42,7 +43,7 @@ func removeWatch(t *vm.Thread, fd, watch int32) error {
 
 func socketPair(t *vm.Thread, into heap.Ref) error {
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	copy(heap.Elements[int32](t.Memory, into), []int32{int32(pair[0]), int32(pair[1])})
+	copy(heap.Elements[int32](t.Memory, into), []int32{posix.Give(t, pair[0], err), posix.Give(t, pair[1], err)})
 	return unixException(t, err)
 }
 

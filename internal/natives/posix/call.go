@@ -12,12 +12,12 @@ import (
 	"jvm.example/jvm/internal/vm"
 )
 
-// Get makes system calls that may block, and makes them again if a signal interrupts them.
+// Get makes system calls that may block, and makes them again if a signal interrupts them, unless the thread is aborting.
 // As in Thread.Blocking, call must not touch references.
 func Get[T any](t *vm.Thread, call func() (T, error)) (result T, err error) {
-	t.Blocking(func() {
+	t.SystemCall(func() {
 		for {
-			if result, err = call(); err != unix.EINTR {
+			if result, err = call(); err != unix.EINTR || t.Aborting() {
 				return
 			}
 		}

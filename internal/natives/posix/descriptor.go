@@ -32,17 +32,21 @@ func Open(t *vm.Thread, dir int, path string, flags int, mode uint32) (int, erro
 	return Get(t, func() (int, error) { return unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode) })
 }
 
-// Close closes a descriptor, and does nothing for Closed. Linux frees it even when it reports EINTR.
+// Close closes a descriptor, and does nothing for Closed.
 func Close(t *vm.Thread, fd int) error {
-	if fd == Closed {
+	if fd == Closed || IsHosts(t, fd) {
 		return nil
 	}
-	return Do(t, func() error {
-		if err := unix.Close(fd); err != unix.EINTR {
-			return err
-		}
-		return nil
-	})
+	t.Host.Forget(resource(fd))
+	return Do(t, func() error { return closeOnce(fd) })
+}
+
+// closeOnce hides EINTR, since Linux has freed the descriptor even then.
+func closeOnce(fd int) error {
+	if err := unix.Close(fd); err != unix.EINTR {
+		return err
+	}
+	return nil
 }
 
 // Dup returns another descriptor for the same open file.
@@ -52,7 +56,7 @@ func Dup(fd int) (int, error) { return unix.FcntlInt(uintptr(fd), unix.F_DUPFD_C
 func Replace(t *vm.Thread, target, source int) error {
 	flags := unix.O_CLOEXEC
 	switch {
-	case target == source:
+	case target == source, IsHosts(t, target):
 		return nil
 	case target <= unix.Stderr:
 		flags = 0

@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"os"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -41,34 +40,6 @@ func TestInternetAddressesKeepTheirParts(t *testing.T) {
 		address := InternetAddress(netip.MustParseAddr(c.ip), c.scope, c.port)
 		if ip, scope := address.IP(); ip.String() != c.want || scope != c.scope || address.Port() != c.port || address.Family() != c.family {
 			t.Errorf("%+v came back as %v, scope %d, port %d, family %d", c, ip, scope, address.Port(), address.Family())
-		}
-	}
-}
-
-func TestTheWakeSignalEndsABlockedRead(t *testing.T) {
-	var ends [2]int
-	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _, _ = unix.Close(ends[0]), unix.Close(ends[1]) }()
-	var in Interrupter
-	const token = 1
-	failed := make(chan error)
-	go func() {
-		_, err := in.pinned(token, func() (int, error) { return unix.Read(ends[0], make([]byte, 1)) })
-		failed <- err
-	}()
-	for {
-		if err := in.Interrupt(token); err != nil {
-			t.Fatal(err)
-		}
-		select {
-		case err := <-failed:
-			if err != unix.EINTR {
-				t.Errorf("the read ended with %v, want EINTR", err)
-			}
-			return
-		case <-time.After(time.Millisecond):
 		}
 	}
 }

@@ -43,6 +43,9 @@ func awaitExit(t *vm.Thread, pid int64, reap bool) (int32, error) {
 		}
 		return status, err
 	})
+	if reap && err != unix.EINTR {
+		t.Host.Forget(child(pid))
+	}
 	switch err {
 	case nil:
 		return status, nil

@@ -44,7 +44,27 @@ func forkAndExec(t *vm.Thread, _ heap.Ref, _ int32, _, program, args heap.Ref, _
 	if err != nil {
 		return 0, spawnFailure(t, err)
 	}
+	for _, fd := range fds {
+		if fd != posix.Closed {
+			posix.Give(t, int(fd), nil)
+		}
+	}
+	t.Host.Hold(child(int64(pid)), func() error {
+		go reapOrphan(pid)
+		return nil
+	})
 	return int32(pid), nil
+}
+
+func child(pid int64) vm.Resource { return vm.Resource{Kind: vm.ChildProcess, ID: pid} }
+
+// reapOrphan waits for a child that has outlived its VM, which would otherwise stay a zombie for as long as the host runs.
+func reapOrphan(pid int) {
+	for {
+		if _, _, err := posix.AwaitExit(pid, 0); err != unix.EINTR {
+			return
+		}
+	}
 }
 
 // splitBlock returns the strings in a byte[], each of which ends with NUL.

@@ -42,5 +42,8 @@ func getCallerClass(t *vm.Thread) (heap.Ref, error) {
 		}
 		depth++
 	}
+	if t.Host != nil {
+		return t.Host.Caller, nil
+	}
 	return heap.Null, nil
 }
