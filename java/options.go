@@ -14,7 +14,6 @@ import (
 
 	"jvm.example/jvm/internal/assembly"
 	"jvm.example/jvm/internal/launch"
-	"jvm.example/jvm/internal/vm"
 )
 
 // Options say what kind of VM to make. The zero value of each field asks for the default.
@@ -112,20 +111,22 @@ func (o *Options) command() (*launch.Command, error) {
 	return c, nil
 }
 
-// redirect gives a VM the output streams of the options.
-func (o *Options) redirect(machine *vm.VM) {
-	if o.Stdin != nil {
-		machine.Host.Redirected |= 1
+// redirected returns the bits of vm.Host.Redirected.
+func (o *Options) redirected() (bits uint8) {
+	for fd, given := range []bool{o.Stdin != nil, o.Stdout != nil, o.Stderr != nil} {
+		if given {
+			bits |= 1 << fd
+		}
 	}
-	turn := new(sync.Mutex) // one for both, which may be the same writer
-	if o.Stdout != nil {
-		machine.Stdout = serialWriter{turn, o.Stdout}
-		machine.Host.Redirected |= 1 << 1
+	return bits
+}
+
+// serial returns w guarded by a lock, or nil for nil.
+func serial(turn *sync.Mutex, w io.Writer) io.Writer {
+	if w == nil {
+		return nil
 	}
-	if o.Stderr != nil {
-		machine.Stderr = serialWriter{turn, o.Stderr}
-		machine.Host.Redirected |= 1 << 2
-	}
+	return &serialWriter{turn, w}
 }
 
 type serialWriter struct {
@@ -133,7 +134,7 @@ type serialWriter struct {
 	w    io.Writer
 }
 
-func (s serialWriter) Write(data []byte) (int, error) {
+func (s *serialWriter) Write(data []byte) (int, error) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	return s.w.Write(data)

@@ -32,7 +32,7 @@ func (v *VM) run(ctx context.Context, job func(t *vm.Thread) error) (err error) 
 		t = v.idle.take()
 	}
 	if t != nil {
-		t.EndBlocking()
+		t.EndIdling()
 	} else if t, err = v.attach("", true); err != nil {
 		return err
 	}

@@ -47,17 +47,17 @@ func New(options Options) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := new(VM)
-	m, err := assembly.New(assembly.Options{Command: command, Hooks: assembly.Hooks{
-		Watch: vm.Watch{Swept: v.swept},
-		Assembled: func(machine *vm.VM) {
-			machine.Host = &vm.Host{Reclaim: v.handles.reclaim}
-			options.redirect(machine)
-		},
-	}})
+	v, turn := new(VM), new(sync.Mutex) // one for both streams, which may be the same writer
+	m, err := assembly.New(assembly.Options{
+		Command: command,
+		Hooks:   assembly.Hooks{Watch: vm.Watch{Swept: v.swept}},
+		Stdout:  serial(turn, options.Stdout),
+		Stderr:  serial(turn, options.Stderr),
+	})
 	if err != nil {
 		return nil, err
 	}
+	m.Host = &vm.Host{Redirected: options.redirected(), Reclaim: v.handles.reclaim}
 	v.machine, v.handles.machine = m.VM, m.VM
 	if err = m.Boot(); err == nil {
 		err = m.Main.Do(func(t *vm.Thread) error { return v.prepare(t, &options) })

@@ -29,6 +29,8 @@ type Options struct {
 
 	Baseline  bool         // the template engine uses no instruction beyond SSE2
 	Libraries []vm.Library // natives that come before the JDK's
+
+	Stdout, Stderr io.Writer // for what the VM itself prints; by default the process's
 }
 
 // Hooks are a tool's ways into one VM. Each may be nil.
@@ -105,15 +107,6 @@ func (p *plan) assemble() (*Machine, error) {
 	return m, nil
 }
 
-// Close halts the VM, and frees its memory and its code.
-func (m *Machine) Close() error {
-	err := m.VM.Close()
-	if m.Template != nil {
-		err = errors.Join(err, m.Template.Close())
-	}
-	return err
-}
-
 // Boot attaches the first thread and runs the JDK's start-up. If that fails, it prints the cause and returns a *vm.Exit.
 func (m *Machine) Boot() (err error) {
 	if m.Main, err = boot.NewMain(m.VM); err != nil {
@@ -124,9 +117,10 @@ func (m *Machine) Boot() (err error) {
 
 func (p *plan) config() vm.Config {
 	o := &p.Options
+	stdout := cmp.Or[io.Writer](o.Stdout, os.Stdout)
 	logIf := func(wanted bool) io.Writer {
 		if wanted {
-			return os.Stdout
+			return stdout
 		}
 		return nil
 	}
@@ -144,8 +138,8 @@ func (p *plan) config() vm.Config {
 		NoFinalization: o.NoFinalization,
 		ClassLog:       logIf(o.VerboseClass),
 		GCLog:          logIf(o.VerboseGC),
-		Stdout:         os.Stdout,
-		Stderr:         os.Stderr,
+		Stdout:         stdout,
+		Stderr:         cmp.Or[io.Writer](o.Stderr, os.Stderr),
 		Watch:          o.Watch,
 	}
 }

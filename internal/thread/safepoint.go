@@ -11,6 +11,7 @@ func (t *Thread) Poll() {
 	if t.world.stopping.Load() {
 		t.pause()
 	}
+	t.startMeter()
 }
 
 // Blocking runs f, which may block, in a state in which the collector can run. It must not allocate Java objects
@@ -47,10 +48,18 @@ func (t *Thread) BeginBlocking() {
 // EndBlocking ends it, after any safepoint that is in progress. It may be called on another goroutine than
 // BeginBlocking was, which then owns the thread.
 func (t *Thread) EndBlocking() {
-	t.blocking.Store(false)
-	t.Poll()
-	t.hasRun = true
+	t.EndIdling()
 	t.startMeter()
+}
+
+// EndIdling is EndBlocking for a thread that may run for less time than it takes to read the clock.
+// Its time counts only from its next Poll.
+func (t *Thread) EndIdling() {
+	t.blocking.Store(false)
+	if t.world.stopping.Load() {
+		t.pause()
+	}
+	t.hasRun, t.meter.allocating = true, true
 }
 
 // pause waits for the end of a safepoint.

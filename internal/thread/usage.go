@@ -26,8 +26,9 @@ type meter struct {
 	clock     atomic.Int64
 	stoppedAt time.Duration
 
-	allocated atomic.Int64
-	counted   heap.Ref // how much of the TLAB is in allocated
+	allocated  atomic.Int64
+	counted    heap.Ref // how much of the TLAB is in allocated
+	allocating bool     // the thread is running, so that the TLAB is its own
 }
 
 // age is more than the running time of any thread.
@@ -63,14 +64,18 @@ func (t *Thread) take(size uintptr) heap.Ref {
 }
 
 func (t *Thread) stopMeter() {
-	if clock := t.meter.clock.Load(); clock < 0 {
+	if t.meter.allocating {
 		t.CountAllocation()
+		t.meter.allocating = false
+	}
+	if clock := t.meter.clock.Load(); clock < 0 {
 		t.meter.stoppedAt = t.world.age()
 		t.meter.clock.Store(clock + int64(t.meter.stoppedAt))
 	}
 }
 
 func (t *Thread) startMeter() {
+	t.meter.allocating = true
 	if clock := t.meter.clock.Load(); clock >= 0 {
 		now := t.world.age()
 		t.contention.addTime(t.Status(), now-t.meter.stoppedAt)
