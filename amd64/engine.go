@@ -23,8 +23,9 @@ const DefaultThreshold = 400
 
 // Options are the engine's switches. None of them can change what a program does.
 type Options struct {
-	Stitch   bool // stitch hot methods
-	Baseline bool // use no instruction beyond SSE2
+	Stitch     bool // stitch hot methods
+	Background bool // and do that on another goroutine
+	Baseline   bool // use no instruction beyond SSE2
 	// PerfMap, if set, gets a line for each piece of code, in the format in which Linux perf reads symbols.
 	PerfMap io.Writer
 }
@@ -65,6 +66,7 @@ type Engine struct {
 	stubs     shared[int]
 	generated sync.Once
 	hot       hotMethods
+	backlog   *backlog // nil where each thread does its own stitching
 }
 
 // New makes the engine for a VM that has no classes yet. It fails where the system refuses executable memory.
@@ -81,6 +83,9 @@ func New(v *vm.VM, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{vm: v, stitching: options.Stitch && v.Step == nil, perfMap: options.PerfMap, cache: cache, tables: dispatchTables(tables)}
+	if options.Background {
+		e.backlog = &backlog{}
+	}
 	if !options.Baseline {
 		e.features = detectFeatures()
 	}

@@ -22,14 +22,13 @@ type hotMethods struct {
 	stitcher *stitcher
 	spent    time.Duration
 	classes  map[*meta.Class]*hotClass
-	methods  sync.Map // from *meta.Method to the *version that is current
+	methods  sync.Map // from *meta.Method to the *version that is current, which is nil while the first is asked for
 }
 
 // hotClass is what goes when a class is unloaded.
 type hotClass struct {
-	code    []extent // of all versions, since frames may still be running the older ones
-	methods []*meta.Method
-	kept    map[heap.Ref]bool
+	code []extent // of all versions, since frames may still be running the older ones
+	kept map[heap.Ref]bool
 	// reassigned has the static final fields that are stored to outside the initialiser, once that has been looked up.
 	reassigned map[string]bool
 }
@@ -47,8 +46,13 @@ type loopEntry struct {
 	address uintptr
 }
 
-// firstMissLimit is how many misses the first version may have. The limit doubles with each version.
-const firstMissLimit = 16
+const (
+	// firstMissLimit is how many misses the first version may have. The limit doubles with each version.
+	firstMissLimit = 16
+	// A thread waits for the worker for so many calls and loops of a method, or so many misses.
+	countPatience = 10_000
+	missPatience  = 500
+)
 
 func (h *hotMethods) class(c *meta.Class) *hotClass {
 	if h.classes == nil {
@@ -71,14 +75,26 @@ func (h *hotMethods) current(m *meta.Method) *version {
 func (e *Engine) Hot(t *vm.Thread, m *meta.Method, _ int) {
 	// A method that has code stays hot, so that an interpreted frame of it moves over at its next loop.
 	m.Counter = 0
-	if e.hot.current(m) == nil && !e.stitch(t, m, 0) {
-		m.Counter = math.MaxInt32
+	switch v, asked := e.hot.methods.LoadOrStore(m, (*version)(nil)); {
+	case v.(*version) != nil:
+	case asked || e.backlog == nil:
+		e.stitch(t, m, 0)
+	default:
+		m.Counter = countPatience
+		e.stitchLater(m, 0)
 	}
 }
 
 // Missed counts a miss against a version of a method's code.
 func (e *Engine) Missed(t *vm.Thread, m *meta.Method, number uint32) {
-	if v := e.hot.current(m); v != nil && v.number == number && v.misses.Add(1) == firstMissLimit<<number {
+	v := e.hot.current(m)
+	if v == nil || v.number != number {
+		return
+	}
+	switch excess := v.misses.Add(1) - firstMissLimit<<number; {
+	case excess == 0 && e.backlog != nil:
+		e.stitchLater(m, number+1)
+	case excess == 0 || excess == missPatience:
 		e.stitch(t, m, number+1)
 	}
 }
@@ -108,25 +124,26 @@ func (e *Engine) StitchTime() time.Duration {
 	return e.hot.spent
 }
 
-// stitch makes a version of a method's code and puts it to use. It reports false if the method cannot have code.
-func (e *Engine) stitch(t *vm.Thread, m *meta.Method, number uint32) bool {
+// stitch makes a version of a method's code and puts it to use. A method that cannot have code stops counting.
+func (e *Engine) stitch(t *vm.Thread, m *meta.Method, number uint32) {
 	h := &e.hot
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if v := h.current(m); v != nil && v.number >= number {
-		return true
+		return
 	}
 	defer func(start time.Time) { h.spent += time.Since(start) }(time.Now())
 	if h.stitcher == nil {
 		h.stitcher = newStitcher(e)
 	}
 	s := h.stitcher
-	if !s.stitchMethod(t, m, number) {
-		return false
+	code, ok := extent{}, s.stitchMethod(t, m, number)
+	if ok {
+		code, ok = e.cache.install(&s.Assembler)
 	}
-	code, ok := e.cache.install(&s.Assembler)
 	if !ok {
-		return false
+		m.Counter = math.MaxInt32
+		return
 	}
 	m.Flow().DropDead()
 	e.name(code, m)
@@ -135,10 +152,10 @@ func (e *Engine) stitch(t *vm.Thread, m *meta.Method, number uint32) bool {
 		v.entries = append(v.entries, loopEntry{entry.bci, e.cache.address(s.Offset(entry.label))})
 	}
 	class := h.class(m.Class)
-	class.code, class.methods = append(class.code, code), append(class.methods, m)
+	class.code = append(class.code, code)
 	h.methods.Store(m, v)
 	atomic.StoreUintptr(&m.Entry, e.cache.address(code.start))
-	return true
+	m.Counter = 0
 }
 
 // Unload frees the code of classes that are being unloaded.
@@ -146,11 +163,16 @@ func (e *Engine) Unload(dead []*meta.Class) {
 	h := &e.hot
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if e.backlog != nil {
+		e.backlog.forget(dead)
+	}
 	for _, c := range dead {
+		for i := range c.Methods {
+			h.methods.Delete(&c.Methods[i])
+		}
 		if class := h.classes[c]; class != nil {
-			for i, code := range class.code {
+			for _, code := range class.code {
 				e.cache.release(code)
-				h.methods.Delete(class.methods[i])
 			}
 			delete(h.classes, c)
 		}

@@ -61,7 +61,7 @@ func explainSubject(page *explain.Page, subject string, args []string) error {
 	case err != nil:
 		return err
 	case strings.Contains(subject, "."):
-		postponeGoCollection()
+		tuneGoHeap()
 		return explain.Methods(page, subject, command)
 	case command.Action == launch.Run:
 		return fmt.Errorf("explain takes one opcode or topic, and %s is a second", command.Target)

@@ -24,13 +24,13 @@ func runCommand() *cobra.Command {
 
 // run does what java does with args. The name is how the user invoked it.
 func run(name string, args []string) int {
-	postponeGoCollection()
+	tuneGoHeap()
 	return java.Main(append([]string{name}, args...))
 }
 
 // start carries out a parsed command, with a tool's hooks in the VM.
 func start(c *launch.Command, hooks assembly.Hooks) error {
-	postponeGoCollection()
+	tuneGoHeap()
 	return assembly.Run(assembly.Options{Command: c, Hooks: hooks})
 }
 

@@ -49,6 +49,8 @@ func (m *Machine) install(engine string, o *Options) (err error) {
 	m.Tuning = o.Tuning
 	if engine == Template {
 		options := amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Command.Baseline}
+		// Where the options say when to stitch, it happens just then.
+		options.Background = o.Execution == launch.Mixed && o.StitchAfter == 0 && o.processors() > 1
 		if o.PerfMap {
 			if options.PerfMap, err = createPerfMap(); err != nil {
 				return err

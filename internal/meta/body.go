@@ -13,8 +13,6 @@ type Body struct {
 	*classfile.Code // the original bytecode, which never changes; nil for a native or abstract method
 	Result          bytecode.BasicType
 	Hidden          bool // as Method.IsHidden
-	// Native is the number under which the VM has bound a native method, or 0.
-	Native atomic.Uint32
 
 	flow atomic.Pointer[flow.Analysis]
 }

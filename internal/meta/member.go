@@ -48,6 +48,8 @@ type MethodBlock struct {
 	// Counter counts down with each call and each backward branch. The method is hot when it falls below zero.
 	Counter int32
 
+	// Native is the number under which the VM has bound the method to a Go function, or 0.
+	Native atomic.Uint32
 	// VtableIndex is NoVtableIndex for static and private methods, constructors and methods of interfaces.
 	VtableIndex int32
 	// Overridden is set once a loaded class overrides the method. It is a hint, and nothing may rely on it.

@@ -42,6 +42,7 @@ func (t *Thread) SaveImage(w io.Writer, key string, mentions func(*meta.Class) b
 		for i := range c.Methods {
 			if m := &c.Methods[i]; m.Kind == meta.Native {
 				m.Kind = meta.Unprepared // it has to be bound again
+				m.Native.Store(0)
 			}
 		}
 		if c.File != nil && mentions(c) {

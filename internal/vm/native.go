@@ -149,7 +149,14 @@ func (n Native) Fits(m *classfile.Member) bool {
 type nativeTable struct {
 	mu    sync.Mutex
 	rows  map[string][]Native // by class
-	bound atomic.Pointer[[]Func]
+	bound atomic.Pointer[[]boundNative]
+}
+
+// boundNative is all that a call needs, so that it does not have to find the method's Go half.
+type boundNative struct {
+	call         func(t *Thread, args zerostack.Slot) (Value, error)
+	result       bytecode.BasicType
+	synchronized bool
 }
 
 // bind looks for a Go function for m, and reports whether there is one.
@@ -167,15 +174,15 @@ func (vm *VM) bind(m *meta.Method) bool {
 		}
 		if table.rows == nil {
 			table.rows = map[string][]Native{}
-			table.bound.Store(&[]Func{{}})
+			table.bound.Store(&[]boundNative{{}})
 		}
 		table.rows[m.Class.Name] = rows
 	}
 	for _, row := range rows {
 		if row.Fits(m.Member) && (!row.Brief || vm.Code == nil || !vm.Code.Stitches()) {
-			bound := append(*table.bound.Load(), row.Func)
+			bound := append(*table.bound.Load(), boundNative{row.Func.call, m.ResultType(), m.Flags.IsSynchronized()})
 			table.bound.Store(&bound)
-			m.Body().Native.Store(uint32(len(bound) - 1))
+			m.Native.Store(uint32(len(bound) - 1))
 			return true
 		}
 	}
@@ -184,23 +191,25 @@ func (vm *VM) bind(m *meta.Method) bool {
 
 // callNative runs the native method whose frame is on top, and leaves its result for the engine to return.
 func (t *Thread) callNative() error {
-	m := t.MethodAt(t.FP.Fixed().Method)
-	body := m.Body()
-	if body.Native.Load() == 0 && !t.bind(m) {
-		return meta.Throw(meta.UnsatisfiedLinkError, "'"+Signature(m)+"'")
+	block := t.FP.Block(t.Memory)
+	if block.Native.Load() == 0 {
+		if m := t.MethodAt(t.FP.Fixed().Method); !t.bind(m) {
+			return meta.Throw(meta.UnsatisfiedLinkError, "'"+Signature(m)+"'")
+		}
 	}
-	call, args := (*t.natives.bound.Load())[body.Native.Load()].call, t.FP.Locals(t.Memory)
+	number := block.Native.Load() // before the table, which has grown by the time that this is set
+	native, args := &(*t.natives.bound.Load())[number], t.FP.Locals(t.Memory)
 	var result Value
 	var err error
-	if m.Flags.IsSynchronized() {
-		lock, base := t.methodLock(m.MethodBlock, args), t.LockDepth
+	if native.synchronized {
+		lock, base := t.methodLock(block, args), t.LockDepth
 		t.Lock(lock)
-		result, err = call(t, args)
+		result, err = native.call(t, args)
 		t.Unlock(lock, base)
 	} else {
-		result, err = call(t, args)
+		result, err = native.call(t, args)
 	}
-	switch body.Result {
+	switch native.result {
 	case bytecode.TByte:
 		result = Int(int32(int8(result)))
 	case bytecode.TShort:

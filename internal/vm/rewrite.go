@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"slices"
-
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/thread"
@@ -98,9 +96,7 @@ func (r rewriter) rewriteRun(in bytecode.Instruction, fast fastForm) {
 		starts = append(starts, in.BCI)
 	}
 	if r.t.Step == nil {
-		for _, bci := range slices.Backward(starts) {
-			r.fuse(bci)
-		}
+		r.fuse(starts)
 	}
 }
 
@@ -145,22 +141,28 @@ func (r rewriter) opcode(in bytecode.Instruction, fast fastForm) bytecode.Op {
 	return fast.action
 }
 
-// fuse gives the instruction at bci the longest fused form that starts there.
-func (r rewriter) fuse(bci int) {
+// fuse gives each of some consecutive instructions the longest fused form that starts there.
+func (r rewriter) fuse(starts []int) {
 	forms := r.t.forms
-	sequence := make([]bytecode.Op, 0, bytecode.MaxSteps)
-	for at := bci; len(sequence) < cap(sequence) && at < len(r.cells); {
-		step := forms.Steps(r.cells[at].Op())[0]
-		if step.Length == 0 || step.Action.IsSlow() {
-			break
+	singles := make([]bytecode.Op, 0, 64) // up to the first that can be part of no fused form
+	for i, at := 0, starts[0]; i < len(starts); i++ {
+		if len(singles) == 0 {
+			at = starts[i]
 		}
-		sequence = append(sequence, forms.Single(step))
-		if step.Action == bytecode.FastTableswitch || step.Action == bytecode.FastLookupswitch {
-			break
+		for len(singles) < bytecode.MaxSteps && at < len(r.cells) {
+			step := forms.Steps(r.cells[at].Op())[0]
+			if step.Length == 0 || step.Action.IsSlow() {
+				break
+			}
+			singles, at = append(singles, forms.Single(step)), at+int(step.Length)
+			if step.Action == bytecode.FastTableswitch || step.Action == bytecode.FastLookupswitch {
+				at = len(r.cells)
+			}
 		}
-		at += int(step.Length)
-	}
-	if len(sequence) > 1 {
-		storeCell(&r.cells[bci], bytecode.MakeCell(forms.Fuse(sequence), r.cells[bci].Half()))
+		if len(singles) > 1 {
+			cell := &r.cells[starts[i]]
+			storeCell(cell, bytecode.MakeCell(forms.Fuse(singles), cell.Half()))
+		}
+		singles = singles[min(1, len(singles)):]
 	}
 }
