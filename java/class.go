@@ -203,16 +203,17 @@ func ownerOf(target Target, member string) (*VM, error) {
 //
 //	size, err := java.Call[int](ctx, list, "size")
 func Call[R any](ctx context.Context, target Target, method string, args ...any) (result R, err error) {
-	err = call(ctx, target, method, args, reflect.ValueOf(&result).Elem())
+	err = call(ctx, target, method, args, &result)
 	return result, err
 }
 
 // Do calls a method, and drops any result.
 func Do(ctx context.Context, target Target, method string, args ...any) error {
-	return call(ctx, target, method, args, reflect.Value{})
+	return call(ctx, target, method, args, nil)
 }
 
-func call(ctx context.Context, target Target, name string, args []any, into reflect.Value) error {
+// call stores the result where into points, unless that is nil.
+func call(ctx context.Context, target Target, name string, args []any, into any) error {
 	v, err := ownerOf(target, name)
 	if err != nil {
 		return err
@@ -230,8 +231,8 @@ func call(ctx context.Context, target Target, name string, args []any, into refl
 		if err != nil {
 			return err
 		}
-		if into.IsValid() && !canDecode(choice.result, into.Type()) {
-			return fmt.Errorf("cannot return the result of %s as %v", vm.Signature(choice.method), into.Type())
+		if into != nil && !decodePlain(0, choice.result, into) && !canDecode(choice.result, reflect.TypeOf(into).Elem()) {
+			return fmt.Errorf("cannot return the result of %s as %v", vm.Signature(choice.method), reflect.TypeOf(into).Elem())
 		}
 		if values, err = choice.appendArguments(v.codec(t), values, args); err != nil {
 			return err
@@ -242,10 +243,10 @@ func call(ctx context.Context, target Target, name string, args []any, into refl
 			}
 		}
 		result, err := t.Call(choice.method, values...)
-		if err != nil || !into.IsValid() {
+		if err != nil || into == nil || decodePlain(result, choice.result, into) {
 			return err
 		}
-		if err := v.codec(t).decode(result, choice.result, into); err != nil {
+		if err := v.codec(t).decode(result, choice.result, reflect.ValueOf(into).Elem()); err != nil {
 			return within("the result of "+vm.Signature(choice.method), err)
 		}
 		return nil

@@ -12,6 +12,28 @@ import (
 	"jvm.example/jvm/internal/vm"
 )
 
+// decodePlain is a short cut past decode for the commonest results, and reports whether this is one. If not, it stores nothing.
+func decodePlain(value vm.Value, from bytecode.BasicType, pointer any) bool {
+	switch p := pointer.(type) {
+	case *int:
+		return from == bytecode.TInt && assign(p, int(value.Int()))
+	case *int32:
+		return from == bytecode.TInt && assign(p, value.Int())
+	case *int64:
+		return from == bytecode.TLong && assign(p, value.Long())
+	case *float64:
+		return from == bytecode.TDouble && assign(p, value.Double())
+	case *bool:
+		return from == bytecode.TBoolean && assign(p, value.Bool())
+	}
+	return false
+}
+
+func assign[T any](p *T, value T) bool {
+	*p = value
+	return true
+}
+
 // decode converts a Java value, and stores it in a Go variable.
 func (c codec) decode(value vm.Value, from bytecode.BasicType, into reflect.Value) error {
 	switch {

@@ -19,6 +19,21 @@ import (
 
 var errTooDeep = errors.New("it is nested too deep, or contains itself")
 
+// encodePlain is a short cut past encode for the commonest arguments, and reports whether this is one.
+func encodePlain(argument any, to bytecode.BasicType) (vm.Value, bool) {
+	switch a := argument.(type) {
+	case int:
+		return vm.Int(int32(a)), to == bytecode.TInt && a == int(int32(a))
+	case int32:
+		return vm.Int(a), to == bytecode.TInt
+	case int64:
+		return vm.Long(a), to == bytecode.TLong
+	case float64:
+		return vm.Double(a), to == bytecode.TDouble
+	}
+	return 0, false
+}
+
 // encode converts a Go value to a Java type.
 func (c codec) encode(v reflect.Value, to *meta.Class) (vm.Value, error) {
 	if to.IsPrimitive() && primitiveOf(v.Kind()) != bytecode.TReference {

@@ -1,8 +1,8 @@
 package java
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -23,9 +23,11 @@ type members struct {
 	mirror heap.Ref // a copy, which can still be read once the class has been unloaded
 	name   string
 
-	choices [numKinds]atomic.Pointer[map[string][]*choice] // by name; copied to be changed
+	// choices is a cache, in which two threads may lose one another's entries. Hashing
+	// a whole name, as a map would, takes a good part of the time of a short call.
+	choices [32]atomic.Pointer[[]*choice]
 
-	mu              sync.Mutex             // guards the rest, and changes to choices; never held across anything that blocks
+	mu              sync.Mutex             // guards the rest; never held across anything that blocks
 	implementations map[string]*meta.Class // of an interface, by the methods that they have
 }
 
@@ -35,7 +37,6 @@ const (
 	staticMethods methodKind = iota
 	instanceMethods
 	constructors
-	numKinds
 )
 
 func (k methodKind) String() string { return [...]string{"static method", "method", "constructor"}[k] }
@@ -71,6 +72,8 @@ func (a argumentType) String() string {
 
 // choice is the method that arguments of certain types select.
 type choice struct {
+	kind       methodKind
+	name       string
 	arguments  []argumentType
 	method     *meta.Method
 	parameters []*meta.Class
@@ -78,18 +81,32 @@ type choice struct {
 	gathers    bool // the last arguments go into an array
 }
 
-// maxChoices bounds the search among the choices for one name.
+// maxChoices bounds the search in one entry of the cache.
 const maxChoices = 16
 
 // choose returns the method for a call. On a receiver of exactly this class, it needs no further selection.
 func (m *members) choose(t *vm.Thread, kind methodKind, name string, args []any) (*choice, error) {
-	if known := m.choices[kind].Load(); known != nil {
-		for _, c := range (*known)[name] {
-			if c.isFor(args) {
-				return c, nil
-			}
+	if name == "" {
+		return nil, errors.New("the name of a method cannot be empty")
+	}
+	entry := &m.choices[(len(name)+3*int(name[len(name)/2])+5*int(name[len(name)-1]))%len(m.choices)]
+	var known []*choice
+	if p := entry.Load(); p != nil {
+		known = *p
+	}
+	for _, c := range known {
+		if c.kind == kind && c.name == name && c.isFor(args) {
+			return c, nil
 		}
 	}
+	c, err := m.chooseAnew(t, kind, name, args)
+	if err == nil {
+		entry.Store(new(append([]*choice{c}, known[:min(len(known), maxChoices-1)]...)))
+	}
+	return c, err
+}
+
+func (m *members) chooseAnew(t *vm.Thread, kind methodKind, name string, args []any) (*choice, error) {
 	types := make([]argumentType, len(args))
 	for i, argument := range args {
 		if object, ok := argument.(*Object); ok {
@@ -100,20 +117,7 @@ func (m *members) choose(t *vm.Thread, kind methodKind, name string, args []any)
 		}
 		types[i] = typeOf(argument)
 	}
-	c, err := m.resolve(t, kind, name, types)
-	if err != nil {
-		return nil, err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	byName := map[string][]*choice{}
-	if known := m.choices[kind].Load(); known != nil {
-		byName = maps.Clone(*known)
-	}
-	earlier := byName[name]
-	byName[name] = append([]*choice{c}, earlier[:min(len(earlier), maxChoices-1)]...)
-	m.choices[kind].Store(&byName)
-	return c, nil
+	return m.resolve(t, kind, name, types)
 }
 
 func (c *choice) isFor(args []any) bool {
@@ -133,9 +137,10 @@ func (c *choice) appendArguments(to codec, values []vm.Value, args []any) ([]vm.
 	for i, parameter := range c.parameters {
 		var value vm.Value
 		var err error
+		var plain bool
 		if c.gathers && i == len(c.parameters)-1 {
 			value, err = to.gather(args[i:], parameter)
-		} else {
+		} else if value, plain = encodePlain(args[i], parameter.Type); !plain {
 			value, err = to.encode(reflect.ValueOf(args[i]), parameter)
 		}
 		if err != nil {
@@ -171,7 +176,7 @@ func (m *members) resolve(t *vm.Thread, kind methodKind, name string, arguments 
 		} else if err != nil {
 			return nil, err
 		}
-		candidates = append(candidates, choice{arguments, method, parameters, method.ResultType(), false})
+		candidates = append(candidates, choice{kind, name, arguments, method, parameters, method.ResultType(), false})
 	}
 	// What a class keeps to itself never gets in the way of what it offers.
 	for _, public := range []bool{true, false} {
