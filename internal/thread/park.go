@@ -55,6 +55,7 @@ func (t *Thread) TakeInterrupt() bool {
 // Any goroutine may call it.
 func (t *Thread) Unpark() {
 	t.permit.Store(true)
+	t.world.noteUnpark()
 	signal(t.wake)
 }
 

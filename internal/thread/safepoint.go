@@ -6,12 +6,13 @@ import "sync/atomic"
 // a change of state and then reads World.stopping; a thread that stops the world sets that and then reads each
 // state. So at least one of the two sees the other.
 
-// Poll stops here while another thread holds a safepoint.
+// Poll is due at each tick. It stops here while another thread holds a safepoint, or needs the processor.
 func (t *Thread) Poll() {
 	if t.world.stopping.Load() {
 		t.pause()
 	}
 	t.startMeter()
+	t.makeWay()
 }
 
 // Blocking runs f, which may block, in a state in which the collector can run. It must not allocate Java objects

@@ -41,6 +41,7 @@ type Thread struct {
 	interrupted *bool
 
 	meter      meter
+	handover   handover
 	contention Contention
 	queued     links
 }

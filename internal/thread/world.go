@@ -25,6 +25,7 @@ type World struct {
 	arrivals  chan struct{} // tells that thread that another has stopped
 	stopped   []*Thread     // a copy of threads, for the holder of safepoint
 
+	unparks  atomic.Uint32 // changes if there have been any since a spinning thread last looked
 	monitors monitorTable
 	// keepAlive never fires. While a timer is set, Go does not take a deadlock in Java for one of its own.
 	keepAlive *time.Timer
