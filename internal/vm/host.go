@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"jvm.example/jvm/internal/heap"
-	"jvm.example/jvm/internal/meta"
 )
 
 // Host is a Go program that embeds a VM and outlives it. Such a VM has to give back whatever it takes from the
@@ -84,14 +83,4 @@ func (vm *VM) Output(fd int) io.Writer {
 		return nil
 	}
 	return [...]io.Writer{nil, vm.Stdout, vm.Stderr}[fd]
-}
-
-// BindNative makes f the implementation of a native method of any class, in place of any other.
-func (vm *VM) BindNative(m *meta.Method, f Func) {
-	table := &vm.natives
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	bound := append(*table.bound.Load(), f)
-	table.bound.Store(&bound)
-	m.Body().Native.Store(uint32(len(bound) - 1))
 }

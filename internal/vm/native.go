@@ -174,19 +174,33 @@ func (vm *VM) bind(m *meta.Method) bool {
 		}
 		if table.rows == nil {
 			table.rows = map[string][]Native{}
-			table.bound.Store(&[]boundNative{{}})
 		}
 		table.rows[m.Class.Name] = rows
 	}
 	for _, row := range rows {
 		if row.Fits(m.Member) && (!row.Brief || vm.Code == nil || !vm.Code.Stitches()) {
-			bound := append(*table.bound.Load(), boundNative{row.Func.call, m.ResultType(), m.Flags.IsSynchronized()})
-			table.bound.Store(&bound)
-			m.Native.Store(uint32(len(bound) - 1))
+			table.add(m, row.Func)
 			return true
 		}
 	}
 	return false
+}
+
+// BindNative makes f the implementation of a native method of any class, in place of any other.
+func (vm *VM) BindNative(m *meta.Method, f Func) {
+	vm.natives.mu.Lock()
+	defer vm.natives.mu.Unlock()
+	vm.natives.add(m, f)
+}
+
+// add needs mu.
+func (table *nativeTable) add(m *meta.Method, f Func) {
+	if table.bound.Load() == nil {
+		table.bound.Store(&[]boundNative{{}})
+	}
+	bound := append(*table.bound.Load(), boundNative{f.call, m.ResultType(), m.Flags.IsSynchronized()})
+	table.bound.Store(&bound)
+	m.Native.Store(uint32(len(bound) - 1))
 }
 
 // callNative runs the native method whose frame is on top, and leaves its result for the engine to return.
@@ -204,7 +218,9 @@ func (t *Thread) callNative() error {
 	if native.synchronized {
 		lock, base := t.methodLock(block, args), t.LockDepth
 		t.Lock(lock)
-		result, err = native.call(t, args)
+		if err = t.Requested(); err == nil {
+			result, err = native.call(t, args)
+		}
 		t.Unlock(lock, base)
 	} else {
 		result, err = native.call(t, args)
