@@ -31,13 +31,18 @@ type Options struct {
 }
 
 // features are the optional instructions that templates may use.
-type features struct{ bmi2, popcnt bool }
+type features struct{ bmi2, popcnt, sse41 bool }
 
-func detectFeatures() features { return features{bmi2: cpu.X86.HasBMI2, popcnt: cpu.X86.HasPOPCNT} }
+func detectFeatures() features {
+	return features{bmi2: cpu.X86.HasBMI2, popcnt: cpu.X86.HasPOPCNT, sse41: cpu.X86.HasSSE41}
+}
 
 // Features returns the names of the CPU features that the engine uses on this machine.
 func Features() []string {
 	names, f := []string{"SSE2"}, detectFeatures()
+	if f.sse41 {
+		names = append(names, "SSE4.1")
+	}
 	if f.popcnt {
 		names = append(names, "POPCNT")
 	}

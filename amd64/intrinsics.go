@@ -38,9 +38,7 @@ func (t *templates) isInstance() {
 	if target.IsImm() {
 		checkOffset = asm.Imm(heap.At[meta.ClassBlock](t.vm.Memory, heap.Addr(target.Value())).CheckOffset)
 	}
-	result := t.testInstance(target, checkOffset)
-	t.drop(2)
-	t.push(itos, result)
+	t.testInstance(target, checkOffset, 2)
 }
 
 // System.identityHashCode: ..., object → ..., hash

@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"jvm.example/jvm/amd64/asm"
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
@@ -38,7 +40,12 @@ func (s *stitcher) expand(m *meta.Method) bool {
 
 func (s *stitcher) expandMath(name string, state tosState) bool {
 	w := width(state)
+	direction := slices.Index([]string{asm.Nearest: "rint", asm.Down: "floor", asm.Up: "ceil"}, name)
 	switch {
+	case direction >= 0 && s.features.sse41:
+		x := s.own(s.pop(dtos), dtos)
+		s.Roundsd(x, x, asm.Rounding(direction))
+		s.push(dtos, x)
 	case isFloat(state):
 		return false
 	case name == "min" || name == "max":

@@ -180,7 +180,7 @@ func (table *templateTable) defineObjects() {
 	def(bc.Checkcast, callsVM, atos, atos, with((*T).slowTypeCheck, atos))
 	def(bc.Instanceof, callsVM, atos, itos, with((*T).slowTypeCheck, itos))
 	def(bc.FastCheckcast, checked, atos, atos, (*T).checkcast)
-	def(bc.FastInstanceof, checked, atos, itos, (*T).instanceof)
+	def(bc.FastInstanceof, branch, atos, itos, (*T).instanceof)
 	def(bc.Athrow, dispatches|callsVM, atos, vtos, (*T).athrow)
 	def(bc.Monitorenter, callsVM, atos, vtos, (*T).monitorenter)
 	def(bc.Monitorexit, callsVM, atos, vtos, (*T).monitorexit)
@@ -230,7 +230,7 @@ func (table *templateTable) defineIntrinsics() {
 	def := table.def
 	def(bc.FastObjectInit, plain, atos, vtos, (*T).objectInit)
 	def(bc.FastGetClass, callsVM, atos, atos, (*T).getClass)
-	def(bc.FastIsInstance, callsVM, atos, itos, (*T).isInstance)
+	def(bc.FastIsInstance, branch, atos, itos, (*T).isInstance)
 	def(bc.FastFullFence, callsVM, atos, vtos, (*T).fullFence)
 	for i, s := range [...]tosState{itos, ltos, atos} {
 		def(bc.FastCompareAndSetInt+bc.Op(i), invokes, s, itos, with((*T).compareAndSet, s))

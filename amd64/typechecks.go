@@ -2,9 +2,11 @@ package amd64
 
 import (
 	"jvm.example/jvm/amd64/asm"
+	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/thread"
+	"jvm.example/jvm/internal/vm"
 )
 
 // checkcast: ..., object → ..., object
@@ -15,17 +17,20 @@ func (t *templates) checkcast() {
 		return
 	}
 	object, check, done := t.peek(0, atos), t.subtypeRegisters(), t.NewLabel()
-	t.skipIfNull(object, done)
+	if !t.at(0, atos).nonNull {
+		t.Test(b32, object, object)
+		t.J(asm.Equal, done)
+	}
 	t.checkSubtype(check, object, target, t.cell(2), t.fault(thread.MsgClassCast, object, asm.None))
 	t.Bind(done)
 }
 
 // instanceof: ..., object → ..., result
+//
+// Nearly always a branch follows, and then the result stays in the flags.
 func (t *templates) instanceof() {
 	t.transition(atos, itos)
-	result := t.testInstance(t.notMemory(t.cell(1)), t.cell(2))
-	t.drop(1)
-	t.push(itos, result)
+	t.testInstance(t.notMemory(t.cell(1)), t.cell(2), 1)
 }
 
 // checkcast and instanceof before they are rewritten. Null passes, and does not resolve the class (JVMS §6.5).
@@ -38,20 +43,35 @@ func (t *templates) slowTypeCheck(out tosState) {
 	t.pushConstant(out, 0)
 }
 
-// testInstance returns 1 if the reference on top of the stack is an instance of the target, and 0 if not.
-func (t *templates) testInstance(target, checkOffset operand) operand {
-	if is, known := t.knownInstance(target); known && is {
-		return asm.Imm(1)
-	} else if known {
-		return asm.Imm(0)
+// testInstance replaces some slots with whether the reference on top of them is an instance of the target.
+func (t *templates) testInstance(target, checkOffset operand, slots int) {
+	if is, known := t.knownInstance(target); known {
+		t.drop(slots)
+		t.pushConstant(itos, int64(vm.Bool(is)))
+		return
 	}
-	object, result, check, done := t.peek(0, atos), t.temp(itos), t.subtypeRegisters(), t.NewLabel()
-	t.Xor(b32, result, result)
-	t.skipIfNull(object, done)
+	object, check, done := t.peek(0, atos), t.subtypeRegisters(), t.NewLabel()
+	if !t.at(0, atos).nonNull {
+		t.Cmp(b32, object, asm.Imm(1))
+		t.J(asm.Below, done)
+	}
 	t.checkSubtype(check, object, target, checkOffset, done)
-	t.Mov(b32, result, asm.Imm(1))
 	t.Bind(done)
-	return result
+	t.drop(slots)
+	switch next, ok := t.nextBranch(); {
+	case ok && next == bytecode.FastIfeq:
+		t.branch(asm.NotEqual)
+	case ok && next == bytecode.FastIfne:
+		t.branch(asm.Equal)
+	default:
+		t.Set(asm.Equal, check.class)
+		t.Movzx(b8, check.class, check.class)
+		if ok {
+			t.branchOn(b32, check.class, asm.Imm(0), conditions[next-bytecode.FastIfeq])
+		} else {
+			t.push(itos, check.class)
+		}
+	}
 }
 
 // knownInstance answers instanceof for the top of the stack, where both classes are known now.
@@ -65,13 +85,6 @@ func (t *templates) knownInstance(target operand) (is, known bool) {
 
 func (t *templates) classAt(class operand) *meta.Class { return t.vm.ClassAt(heap.Addr(class.Value())) }
 
-func (t *templates) skipIfNull(object operand, to label) {
-	if !t.at(0, atos).nonNull {
-		t.Test(b32, object, object)
-		t.J(asm.Equal, to)
-	}
-}
-
 // subtypeCheck holds the registers that checkSubtype changes. A template asks for them before its first jump.
 type subtypeCheck struct{ class, probe, entry operand }
 
@@ -81,6 +94,7 @@ func (t *templates) subtypeRegisters() subtypeCheck {
 
 // checkSubtype jumps to fail unless an object, which is not null, is an instance of the target class.
 // A superclass that has a CheckOffset is found there in one comparison; any other needs the lookup table.
+// Either way the flags then say Equal for an instance, and only for one.
 func (t *templates) checkSubtype(r subtypeCheck, object, target, checkOffset operand, fail label) {
 	if target.IsImm() && t.classAt(target).Flags.IsFinal() && !t.classAt(target).IsArray() {
 		t.Cmp(b32, inObject(object, heap.ClassOffset), target)
@@ -89,8 +103,8 @@ func (t *templates) checkSubtype(r subtypeCheck, object, target, checkOffset ope
 	}
 	inTable := func() {
 		t.lookup(r, target, thread.MsgSubtype)
-		t.Cmp(b32, metadata(r.entry, lookupValue), asm.Imm(0))
-		t.J(asm.Equal, fail)
+		t.Cmp(b32, metadata(r.entry, lookupValue), asm.Imm(1))
+		t.J(asm.NotEqual, fail)
 	}
 	t.Mov(b32, r.class, inObject(object, heap.ClassOffset))
 	switch {

@@ -163,8 +163,9 @@ func fitsByte(v int32) bool { return v == int32(int8(v)) }
 type opcode uint32
 
 const (
-	escape   opcode = 1 << 8 // 0F
-	escape38 opcode = 1 << 9 // 0F 38
+	escape   opcode = 1 << 8  // 0F
+	escape38 opcode = 1 << 9  // 0F 38
+	escape3A opcode = 1 << 10 // 0F 3A
 	prefix66 opcode = 0x66 << 16
 	prefixF2 opcode = 0xf2 << 16
 	prefixF3 opcode = 0xf3 << 16
@@ -192,6 +193,8 @@ func (a *Assembler) encode(w Width, op opcode, reg, rm Operand) {
 		code = append(code, 0x0f)
 	} else if op&escape38 != 0 {
 		code = append(code, 0x0f, 0x38)
+	} else if op&escape3A != 0 {
+		code = append(code, 0x0f, 0x3a)
 	}
 	a.code = modRM(append(code, byte(op)), reg, rm)
 }

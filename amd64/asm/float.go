@@ -58,6 +58,34 @@ func (a *Assembler) Movups(dst, src Operand) {
 	}
 }
 
+// Pcmpeqb sets each byte of dst to -1 if it equals that of src, and to 0 if not.
+func (a *Assembler) Pcmpeqb(dst, src Operand) { a.encode(L, prefix66|escape|0x74, dst, src) }
+
+// Pmovmskb gathers the top bit of each byte of an XMM register.
+func (a *Assembler) Pmovmskb(dst, src Operand) { a.encode(L, prefix66|escape|0xd7, dst, src) }
+
+// Pshufd fills each quarter of dst with the quarter of src that two bits of order name.
+func (a *Assembler) Pshufd(dst, src Operand, order byte) {
+	a.encode(L, prefix66|escape|0x70, dst, src)
+	a.bytes(order)
+}
+
+// Rounding says which integer Roundsd takes.
+type Rounding byte
+
+// The directions, numbered as they are encoded.
+const (
+	Nearest Rounding = iota // or the even one of two
+	Down
+	Up
+)
+
+// Roundsd rounds a double to an integer, which stays a double. It needs SSE4.1.
+func (a *Assembler) Roundsd(dst, src Operand, direction Rounding) {
+	a.encode(L, prefix66|escape3A|0x0b, dst, src)
+	a.bytes(byte(direction))
+}
+
 // Fld pushes a float from memory on the x87 stack.
 func (a *Assembler) Fld(w Width, src Operand) { a.encode(L, x87(w), 0, src) }
 

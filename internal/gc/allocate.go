@@ -1,6 +1,9 @@
 package gc
 
-import "jvm.example/jvm/internal/heap"
+import (
+	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/platform"
+)
 
 // A thread's first TLAB in each cycle is small, so that threads which allocate little cost little,
 // and each later one is twice the size, up to what the first-level cache holds while it is zeroed and filled.
@@ -66,8 +69,12 @@ func (h *Heap) claim(b *Buffer, need, want heap.Ref) span {
 	h.mu.Lock()
 	s := h.take(b, need, want)
 	dirty := span{s.start, max(s.start, min(s.end, h.free.untouched))}
+	crosses := s.end/granules(hugePage) > h.free.untouched/granules(hugePage)
 	h.free.untouched = max(h.free.untouched, s.end)
 	h.mu.Unlock()
+	if next := (s.end/granules(hugePage) + 1) * granules(hugePage); crosses && int(next+granules(hugePage))>>cardShift < len(h.marks) {
+		go platform.Populate(h.space.Contents(next, 0, hugePage)) // so that another processor waits for the kernel
+	}
 	clear(dirty.in(h.space.Memory))
 	return s
 }

@@ -57,7 +57,8 @@ func Reservation(max int64) uintptr {
 // If stress is not 0, there is a collection at every stress-th allocation.
 func New(space *meta.Space, roots Roots, max int64, stress int) (*Heap, error) {
 	size := Reservation(max)
-	whole := span{firstObject, firstObject + heap.Ref(size>>heap.RefShift)}
+	// The last card stays empty, so that code may read a little beyond any object.
+	whole := span{firstObject, firstObject + heap.Ref(size>>heap.RefShift) - cardGranules}
 	tables, err := mapTables(space.Memory, whole.end)
 	if err != nil {
 		return nil, err

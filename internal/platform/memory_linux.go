@@ -39,6 +39,9 @@ func AvoidHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE
 // PreferHugePages advises that the pages will be used densely, from the lowest up.
 func PreferHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_HUGEPAGE) }
 
+// Populate has pages committed ahead of their use. It changes no contents, and does nothing where it cannot.
+func Populate(pages []byte) { _ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) }
+
 // MapFile maps the start of a file for reading. The mapping outlives the open file.
 func MapFile(f *os.File, size int) ([]byte, error) {
 	return mmap(int(f.Fd()), size, unix.PROT_READ, unix.MAP_SHARED)

@@ -22,6 +22,7 @@ func Commit([]byte) error                   { return Supported() }
 func Discard([]byte) error                  { return Supported() }
 func AvoidHugePages([]byte)                 {}
 func PreferHugePages([]byte)                {}
+func Populate([]byte)                       {}
 func MapFile(*os.File, int) ([]byte, error) { return nil, Supported() }
 func Unmap([]byte) error                    { return Supported() }
 func MapCode(int) (Code, error)             { return Code{}, Supported() }

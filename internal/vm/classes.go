@@ -59,6 +59,7 @@ func (t *Thread) Genesis() error {
 		offset       *uint32
 		class, field string
 	}{
+		{&t.Offsets.Referent, "java/lang/ref/Reference", "referent"},
 		{&t.Offsets.Form, "java/lang/invoke/MethodHandle", "form"},
 		{&t.Offsets.VMEntry, "java/lang/invoke/LambdaForm", "vmentry"},
 		{&t.Offsets.VMTarget, "java/lang/invoke/MemberName", "vmtarget"},

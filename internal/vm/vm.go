@@ -83,6 +83,7 @@ type VM struct {
 // the classes that the VM needs from the start are loaded, before any Java code runs.
 type Offsets struct {
 	MirrorClass uint32 // Class.vmclass, injected: the Addr of the class that a mirror stands for
+	Referent    uint32 // Reference.referent
 	Form        uint32 // MethodHandle.form
 	VMEntry     uint32 // LambdaForm.vmentry
 	VMTarget    uint32 // MemberName.vmtarget, injected: the Addr of the method

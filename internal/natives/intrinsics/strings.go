@@ -18,10 +18,10 @@ const (
 
 func latin1Rows() []vm.Native {
 	return []vm.Native{
-		brief("equals([B[B)Z", vm.Func2(equalStrings)),
+		row("equals([B[B)Z", vm.Func2(equalStrings)),
 		brief("compareTo([B[B)I", vm.Func2(compareStrings[byte])),
 		brief("hashCode([B)I", vm.Func1(hashString[byte])),
-		brief("indexOfChar([BIII)I", vm.Func4(indexOfByte)),
+		row("indexOfChar([BIII)I", vm.Func4(indexOfByte)),
 		brief("lastIndexOf([BII)I", vm.Func3(lastIndexOfByte)),
 		brief("indexOf([BI[BII)I", vm.Func5(indexOfString)),
 		row("inflate([BI[CII)V", vm.Void5(inflater(section[uint16]))),
