@@ -3742,6 +3742,9 @@ execute:
 			goto execute
 		}
 		atomic.AddInt32(&t.Budget, 0)
+		if weakOrder {
+			atomic.LoadInt32(&t.Budget)
+		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
@@ -3953,6 +3956,10 @@ execute:
 			if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
 				result = false
 				goto done21
+			}
+			if weakOrder && (class.Layout == meta.ReferenceArray || heap.CopyTears) {
+				op = uint(256)
+				goto execute
 			}
 			shift := class.ElementShift & 3
 			start := heap.DataOffset + int(toIndex)<<shift

@@ -7,7 +7,6 @@
 package bytecodeinterp
 
 import (
-	"runtime"
 	"sync/atomic"
 	"unsafe"
 
@@ -67,7 +66,7 @@ func returnFromNative(t *thread.Block, m heap.Memory) {
 }
 
 // weakOrder says that the processor may reorder two loads, or two stores.
-const weakOrder = runtime.GOARCH != "amd64"
+const weakOrder = heap.WeakOrder
 
 // acquire loads a word that publishes what was written before it. Where a plain load does, Go compiles it better.
 func acquire(p *uint32) uint32 {

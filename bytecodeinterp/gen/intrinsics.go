@@ -23,6 +23,9 @@ func intrinsics() {
 	case bytecode.FastFullFence:
 		popObject()
 		atomic.AddInt32(&t.Budget, 0)
+		if weakOrder { // see heap.Fence
+			atomic.LoadInt32(&t.Budget)
+		}
 	case bytecode.FastCompareAndSetInt:
 		compareAndSet[int32](false)
 	case bytecode.FastCompareAndSetLong:
@@ -125,6 +128,9 @@ func copyElements(from heap.Ref, fromIndex uint32, to heap.Ref, toIndex, n uint3
 	}
 	if int(fromIndex)+int(n) > int(length(from)) || int(toIndex)+int(n) > int(length(to)) {
 		return false
+	}
+	if weakOrder && (class.Layout == meta.ReferenceArray || heap.CopyTears && class.ElementShift > 0) {
+		fallBack() // the native takes the care that these need
 	}
 	shift := class.ElementShift & 3
 	start, size := heap.DataOffset+int(toIndex)<<shift, int(n)<<shift

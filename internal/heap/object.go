@@ -76,13 +76,13 @@ func (m Memory) LoadRef(object Ref, offset uintptr) Ref { return *Field[Ref](m, 
 
 // StoreRef writes a reference field of an object that is not an array.
 func (m Memory) StoreRef(object Ref, offset uintptr, value Ref) {
-	*Field[Ref](m, object, offset) = value
+	Publish(Field[Ref](m, object, offset), value)
 	m.MarkCard(object, 0)
 }
 
 // StoreElement writes an element of an array of references, with no check of its type.
 func (m Memory) StoreElement(array Ref, index int, value Ref) {
-	Elements[Ref](m, array)[index] = value
+	Publish(&Elements[Ref](m, array)[index], value)
 	m.MarkCard(array, DataOffset+uintptr(index)*RefSize)
 }
 

@@ -70,6 +70,11 @@ func (t *Thread) Load(object heap.Ref, offset uintptr, of bytecode.BasicType) Va
 
 // Store writes a field or element of any type.
 func (t *Thread) Store(object heap.Ref, offset uintptr, of bytecode.BasicType, v Value) {
+	if of == bytecode.TReference {
+		heap.Publish(heap.Field[heap.Ref](t.Memory, object, offset), v.Ref())
+		t.MarkAnyCard(object, offset)
+		return
+	}
 	switch of.Shift() {
 	case 0:
 		*heap.Field[uint8](t.Memory, object, offset) = uint8(v)
@@ -79,9 +84,6 @@ func (t *Thread) Store(object heap.Ref, offset uintptr, of bytecode.BasicType, v
 		*heap.Field[uint32](t.Memory, object, offset) = uint32(v)
 	default:
 		*heap.Field[Value](t.Memory, object, offset) = v
-	}
-	if of == bytecode.TReference {
-		t.MarkAnyCard(object, offset)
 	}
 }
 

@@ -29,11 +29,13 @@ func arraycopy(t *vm.Thread, src heap.Ref, srcPos int32, dst heap.Ref, dstPos, l
 	return nil
 }
 
-// copyElements tears no element: Go's copy moves aligned data in pieces that are multiples of the alignment.
 func copyElements(t *vm.Thread, array *meta.ClassBlock, src heap.Ref, srcPos int32, dst heap.Ref, dstPos, length int32) {
 	shift := array.ElementShift
 	size := uintptr(length) << shift
-	copy(t.Contents(dst, heap.DataOffset+uintptr(dstPos)<<shift, size), t.Contents(src, heap.DataOffset+uintptr(srcPos)<<shift, size))
+	if heap.WeakOrder && array.Layout == meta.ReferenceArray {
+		heap.Fence() // the copy may publish objects
+	}
+	heap.Copy(t.Contents(dst, heap.DataOffset+uintptr(dstPos)<<shift, size), t.Contents(src, heap.DataOffset+uintptr(srcPos)<<shift, size))
 	if array.Layout == meta.ReferenceArray {
 		t.MarkElements(dst, int(dstPos), int(length))
 	}

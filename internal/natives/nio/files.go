@@ -91,8 +91,12 @@ func fileNatives() []vm.Native {
 		{Method: "getcwd", Func: vm.Func0(func(t *vm.Thread) (heap.Ref, error) { return getBytes(t, unix.Getwd) })},
 		{Method: "strerror", Func: vm.Func1(strerror)},
 		{Method: "dup", Func: vm.Func1(dup)},
-		{Method: "open0", Func: vm.Func3(open)},
-		{Method: "openat0", Func: vm.Func4(openAt)},
+		{Method: "open0", Func: vm.Func3(func(t *vm.Thread, path int64, flags, mode int32) (int32, error) {
+			return open(t, path, openFlags(flags), mode)
+		})},
+		{Method: "openat0", Func: vm.Func4(func(t *vm.Thread, dir int32, path int64, flags, mode int32) (int32, error) {
+			return openAt(t, dir, path, openFlags(flags), mode)
+		})},
 		{Method: "close0", Func: vm.Void1(closeFile)},
 		{Method: "link0", Func: onPaths(unix.Link)},
 		{Method: "symlink0", Func: onPaths(unix.Symlink)},
@@ -118,6 +122,20 @@ func strerror(t *vm.Thread, errno int32) (heap.Ref, error) {
 func dup(t *vm.Thread, fd int32) (int32, error) {
 	copied, err := posix.Dup(int(fd))
 	return posix.Give(t, copied, err), unixException(t, err)
+}
+
+// openFlags translates the two flags whose values depend on the processor for which the JDK was built.
+// That need not be this one, since its classes are all that runs.
+func openFlags(flags int32) int32 {
+	const noFollow, direct = 0o400000 | 0o100000, 0o40000 | 0o200000 // on most processors, and on arm64
+	translated := flags &^ (noFollow | direct)
+	if flags&noFollow != 0 {
+		translated |= unix.O_NOFOLLOW
+	}
+	if flags&direct != 0 {
+		translated |= unix.O_DIRECT
+	}
+	return translated
 }
 
 func open(t *vm.Thread, path int64, flags, mode int32) (int32, error) {

@@ -66,27 +66,25 @@ func put[T vm.Type](t *vm.Thread, _, object heap.Ref, offset int64, value T) (er
 	return nil
 }
 
-// fence orders all earlier accesses before all later ones. Go has no atomics for the small types, nor a plain barrier.
-func fence() {
-	var word atomic.Int32
-	word.Add(1)
-}
-
 func anyFence(*vm.Thread, heap.Ref) error {
-	fence()
+	heap.Fence()
 	return nil
 }
 
+// getVolatile uses fences, since Go has no atomics for the small types.
 func getVolatile[T vm.Type](t *vm.Thread, self, object heap.Ref, offset int64) (T, error) {
+	if heap.WeakOrder {
+		heap.Fence() // an engine's volatile store is only a release, which a plain load could pass
+	}
 	value, err := get[T](t, self, object, offset)
-	fence()
+	heap.Fence()
 	return value, err
 }
 
 func putVolatile[T vm.Type](t *vm.Thread, self, object heap.Ref, offset int64, value T) error {
-	fence()
+	heap.Fence()
 	err := put(t, self, object, offset, value)
-	fence()
+	heap.Fence()
 	return err
 }
 

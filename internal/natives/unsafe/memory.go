@@ -73,7 +73,7 @@ func setMemory(t *vm.Thread, _, object heap.Ref, offset, size int64, value int8)
 
 func copyMemory(t *vm.Thread, _, from heap.Ref, fromOffset int64, to heap.Ref, toOffset, size int64) (err error) {
 	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
-	copy(bytesAt(t, to, toOffset, size), bytesAt(t, from, fromOffset, size))
+	heap.Copy(bytesAt(t, to, toOffset, size), bytesAt(t, from, fromOffset, size))
 	return nil
 }
 
