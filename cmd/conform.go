@@ -137,7 +137,7 @@ func (f *conformFlags) run(cases []*conform.Case) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	err = f.check(ctx, cases, report)
 	if err = cmp.Or(context.Cause(ctx), err, finishJSON(), finishJUnit()); err != nil {

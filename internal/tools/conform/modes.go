@@ -71,7 +71,7 @@ func (m Mode) tool(command ...string) []string {
 	return slices.Concat(m.Program[:1], command, m.Program[1:], m.Options)
 }
 
-// OwnCompiler returns the javac of a JDK, as a jvm binary runs it.
+// OwnCompiler returns the javac of a JDK, on the engine that the others are checked against.
 func OwnCompiler(jvm string, j *jdk.JDK) Compiler {
-	return Compiler{[]string{jvm, "run", "--jdk=" + j.Home, "-m", "jdk.compiler/com.sun.tools.javac.Main"}, "jvm on " + j.RuntimeVersion}
+	return Compiler{[]string{jvm, "run", "--engine=zero", "--jdk=" + j.Home, "-m", "jdk.compiler/com.sun.tools.javac.Main"}, "jvm on " + j.RuntimeVersion}
 }

@@ -15,6 +15,10 @@ func (g *generator) constant(k kind) string {
 		return "aconst_null"
 	case k == object && g.oneIn(2):
 		return g.ldc(pick(g, []string{"string:text", "string:", "class:Node"}))
+	case k == node && g.oneIn(2): // only its class is known
+		return fmt.Sprintf("new %s, dup, iconst_2, invokespecial %[1]s.<init>:(I)V", pick(g, nodeClasses))
+	case k == node && g.oneIn(2):
+		return self.input()
 	case k.isReference():
 		return "getstatic R." + constantField + ":" + k.descriptor()
 	case g.oneIn(3):

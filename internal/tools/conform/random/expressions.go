@@ -80,7 +80,7 @@ func (g *generator) simpleExpression(k kind, p place) *tree {
 		return leaf(k, g.access("load", l))
 	}
 	// An input is a call, which would take every value out of its register.
-	if g.kinds == nil || g.oneIn(8) || p.calls == 0 && !g.oneIn(8) {
+	if g.kinds == nil || k == newObject || g.oneIn(8) || p.calls == 0 && !g.oneIn(8) {
 		return leaf(k, k.input())
 	}
 	return leaf(k, g.constant(k))

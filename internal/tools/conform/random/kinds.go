@@ -28,6 +28,8 @@ var (
 	numbers = []kind{"I", "J", "F", "D"}
 	narrow  = []kind{"Z", "B", "C", "S"}
 	arrays  = []kind{"[Z", "[B", "[C", "[S", "[I", "[J", "[F", "[D", "[N", "[[I"}
+
+	nodeClasses = []string{"Node", "Node$Leaf", "Node$Twig", "Node$Bud"}
 )
 
 func references() []kind { return slices.Concat([]kind{node, self, object}, arrays) }
@@ -138,7 +140,9 @@ func (k kind) sink() string {
 		return ""
 	case k == newSelf || k == newObject || k == returnAddress:
 		return "pop"
-	case k.isReference():
+	case k == self:
+		k = node
+	case k.isReference() && k != node:
 		k = object
 	}
 	return "invokestatic Sink.add:(" + k.widened().descriptor() + ")V"

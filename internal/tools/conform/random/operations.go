@@ -174,7 +174,7 @@ func (c *catalogue) addObjects() {
 	for _, class := range []string{"Node", "Node$Leaf", "Node$Bud", "R", "Shape", "java/lang/Cloneable", "[I", "[LShape;", "[Ljava/lang/Object;"} {
 		c.add(objects, step(bytecode.FastInstanceof, 3), "I", "instanceof "+class, anything)
 	}
-	for _, class := range []string{"Node", "Node$Leaf", "Node$Twig", "Node$Bud"} {
+	for _, class := range nodeClasses {
 		c.add(objects, noStep, node, "invokespecial "+class+".<init>:(I)V", strict("I", "new "+class+", dup, {straight I}"))
 	}
 	c.add(objects, noStep, self, "new R, dup, invokespecial R.<init>:()V")

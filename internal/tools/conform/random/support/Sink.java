@@ -19,9 +19,14 @@ public final class Sink {
         add(Double.doubleToLongBits(value));
     }
 
+    /** This is small enough to inline, so that it depends on what the stitcher believes of the node. */
+    public static void add(Node node) {
+        add(node == null ? -1 : node.id + node.rank());
+    }
+
     public static void add(Object value) {
         if (value instanceof Node node) {
-            add(node.id + node.rank());
+            add(node);
         } else if (value instanceof Object[] array) {
             for (Object element : array) add(element);
         } else if (value instanceof int[] array) {
