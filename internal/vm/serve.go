@@ -87,6 +87,9 @@ func (t *Thread) answer() (resumption, error) {
 		t.Lock(t.methodLock(t.FP.Block(t.Memory), t.FP.Locals(t.Memory)))
 		return next, t.Requested()
 	case thread.MsgUnlockMethod:
+		if t.holdsMonitors() { // they stay held, since a handler around the return may exit them
+			return next, errMonitorState
+		}
 		return resumption{how: thread.ResumeExecute, op: t.forms.Steps(t.cell().Op())[1].Action}, t.unlockFrame()
 	}
 	return next, t.fault()
@@ -112,15 +115,20 @@ func (t *Thread) methodLock(m *meta.MethodBlock, args zerostack.Slot) heap.Ref {
 
 var errMonitorState = meta.Throw(meta.IllegalMonitorStateException, "")
 
-// unlockFrame releases every lock that the top frame holds. That is an error unless
-// it holds just the one of a synchronized method, or none in any other (JVMS §2.11.10).
-func (t *Thread) unlockFrame() error {
-	base := t.FP.Fixed().LockBase
-	expected := base
+// balancedDepth returns the LockDepth at which the top frame may end: it must hold
+// just the lock of a synchronized method, or none in any other (JVMS §2.11.10).
+func (t *Thread) balancedDepth() uint32 {
 	if t.FP.Block(t.Memory).Kind == meta.Synchronized {
-		expected++
+		return t.FP.Fixed().LockBase + 1
 	}
-	balanced := t.LockDepth == expected
+	return t.FP.Fixed().LockBase
+}
+
+func (t *Thread) holdsMonitors() bool { return t.LockDepth > t.balancedDepth() }
+
+// unlockFrame releases every lock that the top frame holds. That is an error unless they are balanced.
+func (t *Thread) unlockFrame() error {
+	base, balanced := t.FP.Fixed().LockBase, t.LockDepth == t.balancedDepth()
 	for t.LockDepth > base {
 		t.Unlock(t.Locked()[t.LockDepth-1], base)
 	}
