@@ -2,11 +2,9 @@ package tests
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"jvm.example/jvm/classload"
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/classfile/classasm"
 	"jvm.example/jvm/internal/meta"
@@ -19,7 +17,7 @@ import (
 func TestEachEngineExecutesEveryForm(t *testing.T) {
 	t.Parallel()
 	requireTemplateEngine(t)
-	support := compile(t, 17, nil, must(filepath.Glob(must(filepath.Abs("../internal/tools/conform/random/support/*.java"))(t)))(t))
+	support := compileSupport(t)
 	var want []outcome
 	for _, options := range []string{"--engine=zero", "-Xint", "-Xint --cpu=baseline", "-Xcomp"} {
 		m := boot(t, nil, append(strings.Fields(options), random.ExportsOption, "-cp", support, "Driver")...)
@@ -67,7 +65,7 @@ type outcome struct {
 // prober runs the probes on one VM.
 type prober struct {
 	*vm.Thread
-	driver, inputs, sink *meta.Class
+	inputs, sink *meta.Class
 
 	executed [bytecode.MaxForms]bool
 	outcomes []outcome
@@ -75,13 +73,10 @@ type prober struct {
 
 func (p *prober) probeAll(t *vm.Thread) error {
 	p.Thread = t
-	system, err := (&vm.MethodName{Class: "java/lang/ClassLoader", Name: "getSystemClassLoader", Descriptor: "()Ljava/lang/ClassLoader;"}).Call(t)
-	for name, class := range map[string]**meta.Class{"Driver": &p.driver, "Inputs": &p.inputs, "Sink": &p.sink} {
+	var err error
+	for name, class := range map[string]**meta.Class{"Inputs": &p.inputs, "Sink": &p.sink} {
 		if err == nil {
-			*class, err = t.LoadClass(t.LoaderOf(system.Ref()), name)
-		}
-		if err == nil {
-			err = t.Initialize(*class)
+			*class, err = applicationClass(t, name)
 		}
 	}
 	forms := bytecode.Forms()
@@ -104,22 +99,15 @@ func (p *prober) probeAll(t *vm.Thread) error {
 
 // define defines a program's classes in a new loader, and returns the last, initialised.
 func (p *prober) define(classes []classasm.Class) (class *meta.Class, err error) {
-	loader, err := p.Construct(p.driver.DeclaredMethod("<init>", "()V"))
-	for i := 0; i < len(classes) && err == nil; i++ {
-		class, err = p.DefineClass(&classload.Definition{Loader: p.LoaderOf(loader), Data: classes[i].Bytes()})
-	}
+	defined, err := defineAll(p.Thread, assemble(classes))
 	if err == nil {
+		class = defined[len(defined)-1]
 		_, err = p.Invoke(p.inputs.DeclaredMethod("reset", "()V"))
 	}
 	if err == nil {
 		err = p.Initialize(class)
 	}
 	return class, err
-}
-
-func (p *prober) static(class *meta.Class, name string) vm.Value {
-	field := class.DeclaredField(name, "")
-	return p.Load(class.Mirror, uintptr(field.Offset), field.Type)
 }
 
 func (p *prober) run(form bytecode.Op, classes []classasm.Class) error {
@@ -136,23 +124,18 @@ func (p *prober) run(form bytecode.Op, classes []classasm.Class) error {
 
 	// A form that holds a branch is fused only once the inputs have led through all of it.
 	const calls = 100
-	round := p.inputs.DeclaredField("round", "")
 	for call := range calls {
 		// From the middle to near the end, references may be null, which some of the probes' inputs cannot take.
 		mayBeNull := call >= calls/2 && call < calls-1
-		p.Store(p.inputs.Mirror, uintptr(round.Offset), round.Type, vm.Int(64*vm.Bool(mayBeNull).Int()))
+		setRound(p.Thread, p.inputs, 64*vm.Bool(mayBeNull).Int())
 		if call > 0 && !mayBeNull {
 			p.executed[p.Cells(probe)[bci].Op()] = true
 		}
-		_, err := p.Invoke(class.DeclaredMethod("run", "()V"), p.static(class, "self"))
-		if thrown, ok := err.(*vm.Exception); ok {
-			_, err = p.Invoke(p.sink.DeclaredMethod("caught", "(Ljava/lang/Throwable;)V"), vm.Object(thrown.Object))
-		}
-		if err != nil {
+		if err := runRound(p.Thread, class, p.sink); err != nil {
 			return err
 		}
 	}
-	p.outcomes = append(p.outcomes, outcome{form, p.static(p.sink, "hash").Long()})
+	p.outcomes = append(p.outcomes, outcome{form, static(p.Thread, p.sink, "hash").Long()})
 	return nil
 }
 

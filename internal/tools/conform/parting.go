@@ -156,7 +156,8 @@ func firstDifference(traces [2]*bufio.Scanner, from anchor) (*Parting, error) {
 		case !same:
 			return newParting(last, lines, counts), nil
 		case lines[0] == nil:
-			return nil, errors.New("the program's own classes do the same on both, so the difference lies in the library")
+			return nil, errors.New("the program's own classes do the same on both while they are traced, " +
+				"so look at the library, and at the fused and intrinsic forms, which a trace turns off")
 		}
 		last = append(last[:0], lines[0]...)
 		counts[h.Method]++
