@@ -14,7 +14,7 @@ import (
 	"jvm.example/jvm/internal/jdk/jdktest"
 )
 
-func write(t *testing.T, path string, content []byte) {
+func write(t testing.TB, path string, content []byte) {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
 		t.Fatal(err)
@@ -22,7 +22,7 @@ func write(t *testing.T, path string, content []byte) {
 }
 
 // jar returns a jar of the given names and contents.
-func jar(t *testing.T, entries ...string) []byte {
+func jar(t testing.TB, entries ...string) []byte {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for ; len(entries) > 0; entries = entries[2:] {

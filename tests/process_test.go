@@ -50,8 +50,8 @@ func build(folder string, flags ...string) (string, error) {
 	})
 }
 
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
@@ -60,7 +60,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-func jvm(t *testing.T) string {
+func jvm(t testing.TB) string {
 	t.Helper()
 	return must(binary())(t)
 }
