@@ -179,7 +179,7 @@ func (table *templateTable) defineObjects() {
 	def(bc.Multianewarray, checked|branches, vtos, atos, (*T).multianewarray)
 	def(bc.Checkcast, callsVM, atos, atos, with((*T).slowTypeCheck, atos))
 	def(bc.Instanceof, callsVM, atos, itos, with((*T).slowTypeCheck, itos))
-	def(bc.FastCheckcast, checked, atos, atos, (*T).checkcast)
+	def(bc.FastCheckcast, checked|branches, atos, atos, (*T).checkcast)
 	def(bc.FastInstanceof, branch, atos, itos, (*T).instanceof)
 	def(bc.Athrow, dispatches|callsVM, atos, vtos, (*T).athrow)
 	def(bc.Monitorenter, callsVM, atos, vtos, (*T).monitorenter)

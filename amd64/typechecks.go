@@ -15,6 +15,9 @@ func (t *templates) checkcast() {
 	target := t.notMemory(t.cell(1))
 	if is, known := t.knownInstance(target); known && is {
 		return
+	} else if known { // no code may follow, since it would take what is known of the object to be true of the target
+		t.leaveTo(t.fault(thread.MsgClassCast, t.peek(0, atos), asm.None))
+		return
 	}
 	object, check, done := t.peek(0, atos), t.subtypeRegisters(), t.NewLabel()
 	if !t.at(0, atos).nonNull {

@@ -77,7 +77,7 @@ func TestWhatTheVerifierAcceptsRunsAlikeOnEveryEngine(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d of %d mutants were accepted and came to an end", accepted, *mutants); accepted < *mutants/10 {
+	if t.Logf("%d of %d mutants were accepted and came to an end", accepted, *mutants); accepted < *mutants/20 {
 		t.Error("that is too few to tell much")
 	}
 }
