@@ -5,12 +5,11 @@ import (
 	"testing"
 
 	"jvm.example/jvm/amd64"
-	"jvm.example/jvm/internal/jdk/jdktest"
 )
 
 func TestExplorePage(t *testing.T) {
 	b, page := newBrowser(t), filepath.Join(t.TempDir(), "page.html")
-	got := execute(t, "testdata/tools", nil, jvm(t), "explore", "--jdk", jdktest.All(t)[0].Home, "Markup.java", "-o", page, "--limit=40")
+	got := execute(t, "testdata/tools", nil, jvm(t), "explore", "--jdk", chosenJDKs(t)[0].Home, "Markup.java", "-o", page, "--limit=40")
 	if want := (result{0, "", "Wrote " + page + ": 40 steps, cut at the limit\n"}); got != want {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}

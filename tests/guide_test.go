@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"jvm.example/jvm/amd64"
-	"jvm.example/jvm/internal/jdk/jdktest"
 )
 
 var updateGuide = flag.Bool("update", false, "rewrite the output that the guide quotes")
@@ -20,7 +19,7 @@ func TestGuide(t *testing.T) {
 	if err := amd64.Supported(); err != nil {
 		t.Skip(err)
 	}
-	folder, library := t.TempDir(), jdktest.All(t)[0]
+	folder, library := t.TempDir(), chosenJDKs(t)[0]
 	if err := os.CopyFS(folder, os.DirFS("../docs/guide/programs")); err != nil {
 		t.Fatal(err)
 	}

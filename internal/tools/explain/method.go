@@ -76,9 +76,14 @@ func rewritten(t *vm.Thread, pattern string) ([]*meta.Method, error) {
 		return nil, err
 	}
 	class := strings.ReplaceAll(pattern[:strings.LastIndexByte(pattern, '.')], ".", "/")
-	// A name without its package can still match a class that the VM has loaded for itself.
-	if _, err := t.LookUpClass(t.LoaderOf(loader.Ref()), class); err != nil && !t.IsA(err, meta.ClassNotFoundException) {
-		return nil, err
+	for _, usual := range [...]string{"", "java/lang/", "java/util/"} {
+		found, err := t.LookUpClass(t.LoaderOf(loader.Ref()), usual+class)
+		if err != nil && !t.IsA(err, meta.ClassNotFoundException) {
+			return nil, err
+		}
+		if found != nil {
+			break
+		}
 	}
 	methods, err := find(t, pattern)
 	for _, m := range methods {

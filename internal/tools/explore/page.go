@@ -60,7 +60,10 @@ func (r *Recorder) Finish(engines *explain.Engines) *Run {
 
 func formOf(engines *explain.Engines, op bytecode.Op) Form {
 	template, listing := engines.Machine(op)
-	form := Form{Name: op.String(), Summary: explain.Summary(op), Transition: explain.Transition(template), Go: engines.Go(op), Listing: listing}
+	form := Form{
+		Name: op.String(), Summary: explain.Summary(op), Transition: explain.Transition(template), Slow: op.IsSlow(),
+		Go: engines.Go(op), Listing: listing,
+	}
 	if op < bytecode.NumStandard {
 		form.Effect = explain.StackEffect(op)
 	}

@@ -8,7 +8,8 @@
  * @typedef {{Name: string, Descriptor: string, Source: number, Arguments: number, MaxStack: number,
  *   Instructions: Instruction[]}} Method
  * @typedef {{Notes: string[] | null, Labels: string[] | null, Mnemonic: string, Operands: string}} Line
- * @typedef {{Name: string, Summary: string, Effect: string, Transition: string, Go: string[], Hot: Line[], Cold: Line[] | null}} Form
+ * @typedef {{Name: string, Summary: string, Effect: string, Transition: string, Slow: boolean, Go: string[],
+ *   Hot: Line[], Cold: Line[] | null}} Form
  * @typedef {{Role: string, Label: string, Name?: string, Type?: string, Text: string}} Word
  * @typedef {{Caller: number, Method: number, Title?: string, Instruction: number, Start: number, FP: number,
  *   SenderSP: number, Words: number[]}} Frame
@@ -142,8 +143,9 @@ function drawEngines(instruction, state) {
   const form = run.Forms[instruction.Form], slow = instruction.Rewritten > at;
   byId("case").textContent = `the Go case for ${form.Name}`;
   byId("transition").textContent = `amd64, ${form.Transition}`;
-  const remark = () => slow ? [element("p", "remark",
-    `This is the first run of this ${run.Forms[instruction.Op].Name}. It sends MsgRewrite, becomes ${form.Name}, and then runs this:`)] : [];
+  const text = form.Slow ? "This instruction stays slow, as one does while its class is being initialised. It asks the runtime each time:" :
+    slow && `At its first run, this ${run.Forms[instruction.Op].Name} sends MsgRewrite and becomes ${form.Name}. Then it does this:`;
+  const remark = () => text ? [element("p", "remark", text)] : [];
   fill(byId("go"), [...remark(), ...form.Go.map(line => row(...coloured(line)))]);
 
   // After a message nothing is cached, and a state with no entry of its own is pushed first.

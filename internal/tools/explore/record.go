@@ -16,7 +16,7 @@ import (
 // The limits of a recording. A browser has to hold all of it.
 const (
 	DefaultLimit = 10_000
-	MaxLimit     = 200_000
+	MaxLimit     = 100_000
 	maxWords     = 4 << 20 // in all frames together
 )
 

@@ -46,6 +46,7 @@ type Instruction struct {
 // Form is what the engines do for an opcode.
 type Form struct {
 	Name, Summary, Effect, Transition string
+	Slow                              bool
 	Go                                []string
 	amd64.Listing
 }
