@@ -1,26 +1,38 @@
 package inspect
 
 import (
-	"sync/atomic"
+	"strings"
 
 	"jvm.example/jvm/internal/vm"
 )
 
 // WithLocalNames returns a Step hook that first has the JDK's source launcher compile as javac -g does,
 // so that locals have names. The launcher has no option for that, so this sets the compiler's own,
-// just before its code generator reads it. Whatever the program itself compiles later is left alone.
+// just before its code generator reads it. Whatever the program itself compiles is left alone.
 func WithLocalNames(step func(*vm.Thread) error) func(*vm.Thread) error {
-	var done atomic.Bool
 	return func(t *vm.Thread) error {
-		if !done.Load() && t.FP.BCI(t.Memory) == 0 {
-			if m := Top(t).Method; m.Class.Name == "com/sun/tools/javac/jvm/Gen" && m.Name == "<init>" && !done.Swap(true) {
-				if err := setDebugOption(t); err != nil {
-					return err
-				}
+		if t.FP.BCI(t.Memory) == 0 && startsLaunchersGenerator(t) {
+			if err := setDebugOption(t); err != nil {
+				return err
 			}
 		}
 		return step(t)
 	}
+}
+
+func startsLaunchersGenerator(t *vm.Thread) bool {
+	if m := Top(t).Method; m.Class.Name != "com/sun/tools/javac/jvm/Gen" || m.Name != "<init>" {
+		return false
+	}
+	for a := range t.Walk(t.Space) {
+		if IsUsers(a.Method.Class) {
+			break
+		}
+		if strings.HasPrefix(a.Method.Class.Name, "com/sun/tools/javac/launcher/") {
+			return true
+		}
+	}
+	return false
 }
 
 // setDebugOption calls Options.instance(context).put("-g", "-g"), at the start of the constructor Gen(context).
