@@ -244,7 +244,7 @@ function drawStack(step) {
 /** @type {(frame: Frame, state: string | undefined) => void} */
 function drawRegisters(frame, state) {
   const pointers = pointersOf(frame), cached = cacheRegister(state);
-  byId("engine").textContent = state ? "of the template engine" : "variables of the zero engine";
+  byId("engine").textContent = state ? "of the template engine" : "as the zero engine's frame gives them";
   const rows = run.Registers.filter(role => role.Name === "bcp" || role.Name in pointers).flatMap(role => {
     const name = element("dt", "", role.Name, element("small", "", state ? role.Register : ""));
     name.title = role.Holds;
