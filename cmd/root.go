@@ -4,6 +4,7 @@ package cmd
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,12 +22,14 @@ func Main(args []string) int {
 		Short: "A Java virtual machine in Go",
 		Long: "jvm runs Java programs on the class library of an installed JDK 17, 21 or 25.\n" +
 			"Through a link named java, it acts as java.",
-		Example:           "  jvm run examples/Hello.java\n  jvm run --engine=zero -Xmx256m -jar app.jar",
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Example:       "  jvm run examples/Hello.java\n  jvm run --engine=zero -Xmx256m -jar app.jar",
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.AddCommand(runCommand(), conformCommand(), traceCommand(), explainCommand(), templatesCommand(), exploreCommand(), versionCommand())
+	if len(args) > 1 && strings.HasPrefix(args[1], cobra.ShellCompRequestCmd) {
+		addCompletions(root)
+	}
 	root.SetArgs(args[1:])
 	return assembly.Report(root.Execute())
 }

@@ -9,6 +9,7 @@ import (
 	"jvm.example/jvm/amd64"
 	"jvm.example/jvm/bytecodeinterp"
 	"jvm.example/jvm/internal/launch"
+	"jvm.example/jvm/internal/platform"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -23,7 +24,7 @@ const (
 func resolve(engine string) (string, error) {
 	switch engine {
 	case "", Auto:
-		if amd64.Supported() == nil {
+		if amd64.Supported() == nil && platform.AllowsCode() {
 			return Template, nil
 		}
 		return Zero, nil

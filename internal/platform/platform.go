@@ -5,6 +5,11 @@
 // this package, and the natives of that system's class library (see natives.system).
 package platform
 
+import (
+	"errors"
+	"os"
+)
+
 // Resources says how much the machine has, and how busy it is.
 type Resources struct {
 	Memory, FreeMemory int64 // in bytes
@@ -15,3 +20,9 @@ type Resources struct {
 // Code is memory for generated code. It is mapped twice, so that code can be added while
 // other threads run, and yet no page is both writable and executable.
 type Code struct{ Writable, Executable []byte }
+
+// AllowsCode reports whether the system gives memory for generated code.
+func AllowsCode() bool {
+	c, err := MapCode(os.Getpagesize())
+	return err == nil && errors.Join(Unmap(c.Writable), Unmap(c.Executable)) == nil
+}
