@@ -14,6 +14,7 @@ import (
 const (
 	codeCacheSize = 128 << 20
 	codeAlignment = 32
+	writtenBatch = 256 << 10
 )
 
 // codeCache is the memory for generated code. Its user provides the locking.
@@ -54,6 +55,9 @@ func (c *codeCache) install(a *asm.Assembler) (extent, bool) {
 		c.free = slices.Delete(c.free, i, i+1)
 	}
 	a.Link(c.writable, taken.start)
+	if full := taken.end &^ (writtenBatch - 1); full > taken.start {
+		_ = platform.Discard(c.writable[:full]) // the other mapping keeps the pages, which would otherwise count twice
+	}
 	return taken, true
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // DefaultThreshold is how many calls and backward branches make a method hot.
-const DefaultThreshold = 400
+const DefaultThreshold = 200
 
 // Options are the engine's switches. None of them can change what a program does.
 type Options struct {

@@ -35,6 +35,11 @@ type stitcher struct {
 	fallbackAt   label
 	spare        []*model
 	models       int // how many of spare are in use
+
+	scopes  arena[scope]
+	blocks  arena[block]
+	targets arena[*block]
+	flags   arena[bool]
 }
 
 type entryLabel struct {
@@ -73,14 +78,23 @@ func (s *stitcher) stitchMethod(t *vm.Thread, m *meta.Method, version uint32) bo
 	clear(s.stableArrays)
 	s.thread, s.root, s.version, s.scope = t, m, version, nil
 	s.entries, s.inlined, s.models, s.ended = s.entries[:0], 0, 0, false
+	defer s.finish()
 	s.scope = s.newScope(m, 0)
 	if s.scope.hasSubroutines {
 		return false
 	}
 	s.prologue()
 	s.stitchScope()
-	s.thread, s.root, s.scope = nil, nil, nil
 	return true
+}
+
+// finish lets go of the method, whose class may be unloaded.
+func (s *stitcher) finish() {
+	s.thread, s.root, s.scope = nil, nil, nil
+	s.scopes.reset()
+	s.blocks.reset()
+	s.targets.reset()
+	s.flags.reset()
 }
 
 // prologue does what the interpreter's method entry does, with the sizes known. The collector looks only

@@ -49,10 +49,27 @@ type block struct {
 
 const fixedSlots = zerostack.FixedSize / slotSize
 
+// arena hands out zeroed values that last until reset, so that stitching leaves little garbage.
+type arena[T any] struct{ items []T }
+
+func (a *arena[T]) take(n int) []T {
+	if cap(a.items)-len(a.items) < n {
+		a.items = make([]T, 0, 2*cap(a.items)+n)
+	}
+	a.items = a.items[:len(a.items)+n]
+	return a.items[len(a.items)-n:]
+}
+
+func (a *arena[T]) reset() {
+	clear(a.items)
+	a.items = a.items[:0]
+}
+
 func (s *stitcher) newScope(m *meta.Method, locals int) *scope {
 	body := m.Body()
-	sc := &scope{
-		outline: outlineOf(body), parent: s.scope, method: m, code: body.Bytecode, cells: s.vm.Cells(m),
+	sc := &s.scopes.take(1)[0]
+	*sc = scope{
+		outline: s.outlineOf(body), parent: s.scope, method: m, code: body.Bytecode, cells: s.vm.Cells(m),
 		locals: locals, stack: locals + body.MaxLocals + fixedSlots,
 	}
 	if sc.parent != nil {
@@ -64,11 +81,11 @@ func (s *stitcher) newScope(m *meta.Method, locals int) *scope {
 // bcp returns the cell of the scope's current instruction.
 func (sc *scope) bcp() heap.Addr { return sc.method.Code + heap.Addr(sc.in.BCI*bytecode.CellSize) }
 
-func outlineOf(body *meta.Body) outline {
+func (s *stitcher) outlineOf(body *meta.Body) outline {
 	code := body.Bytecode
-	o := outline{blocks: make([]*block, len(code)), stored: make([]bool, body.MaxLocals+1)}
+	o := outline{blocks: s.targets.take(len(code)), stored: s.flags.take(body.MaxLocals + 1)}
 	for _, h := range body.Handlers {
-		o.addEdge(-1, int(h.Target)).isHandler = true
+		s.addEdge(&o, -1, int(h.Target)).isHandler = true
 	}
 	for bci, fallsIn := 0, true; bci < len(code); {
 		in := bytecode.Decode(code, bci)
@@ -80,12 +97,12 @@ func outlineOf(body *meta.Body) outline {
 		case op == bytecode.Jsr || op == bytecode.Ret:
 			o.hasSubroutines = true
 		case flags&bytecode.Branches != 0:
-			o.addEdge(bci, in.Target)
+			s.addEdge(&o, bci, in.Target)
 		case op == bytecode.Tableswitch || op == bytecode.Lookupswitch:
 			cases := bytecode.DecodeSwitch(code, bci)
-			o.addEdge(bci, cases.Default())
+			s.addEdge(&o, bci, cases.Default())
 			for i := range cases.Len() {
-				o.addEdge(bci, cases.Target(i))
+				s.addEdge(&o, bci, cases.Target(i))
 			}
 		case flags&bytecode.WritesLocal != 0:
 			o.stored[in.Index] = true
@@ -102,9 +119,10 @@ func outlineOf(body *meta.Body) outline {
 	return o
 }
 
-func (o *outline) addEdge(from, to int) *block {
+func (s *stitcher) addEdge(o *outline, from, to int) *block {
 	if o.blocks[to] == nil {
-		o.blocks[to] = &block{bci: to}
+		o.blocks[to] = &s.blocks.take(1)[0]
+		o.blocks[to].bci = to
 	}
 	b := o.blocks[to]
 	b.edges++

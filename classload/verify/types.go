@@ -2,6 +2,7 @@ package verify
 
 import (
 	"strconv"
+	"sync"
 
 	"jvm.example/jvm/internal/classfile"
 )
@@ -97,20 +98,24 @@ func (s signature) split(types []vtype) (parameters, result []vtype) {
 	return types[s.start:s.result], types[s.result:s.end]
 }
 
-func newTypeTable(pool *classfile.Pool) typeTable {
-	expected := 8 + pool.Len()/10
-	t := typeTable{
-		constants: pool,
-		names:     make([]string, 0, expected),
-		byName:    make(map[string]vtype, expected),
-		parsed:    make([]signature, pool.Len()),
-		// The unused first slot keeps a parsed signature from being all zeros.
-		signatureTypes: make([]vtype, 1, pool.Len()/2+1),
-	}
+// spareTables holds empty tables, since their memory is most of what verifying a class takes.
+var spareTables = sync.Pool{New: func() any { return &typeTable{byName: map[string]vtype{}} }}
+
+func newTypeTable(pool *classfile.Pool) *typeTable {
+	t := spareTables.Get().(*typeTable)
+	t.constants, t.parsed = pool, append(t.parsed, make([]signature, pool.Len())...)
+	t.signatureTypes = append(t.signatureTypes, 0) // unused, to keep a parsed signature from being all zeros
 	for _, name := range [...]string{"java/lang/Object", "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable", "java/lang/String"} {
 		t.named(name)
 	}
 	return t
+}
+
+func (t *typeTable) release() {
+	clear(t.names)
+	clear(t.byName)
+	*t = typeTable{names: t.names[:0], byName: t.byName, parsed: t.parsed[:0], signatureTypes: t.signatureTypes[:0]}
+	spareTables.Put(t)
 }
 
 // named returns the type with the name of a class or the descriptor of an array.

@@ -43,6 +43,7 @@ func Verify(file *classfile.File, classes Classes) error { return VerifyAs(file.
 // The file's name then means this class only in its this_class entry, and anywhere else it means another.
 func VerifyAs(name string, file *classfile.File, classes Classes) error {
 	v := newVerifier(name, file, classes)
+	defer v.release()
 	if file.Major >= classfile.Java6 {
 		// Version 50 may lack stack maps or have stale ones, and so gets a second chance (JVMS §4.10).
 		if v.methods(); v.err == nil || v.fatal || file.Major > classfile.Java6 {
@@ -64,7 +65,7 @@ type verifier struct {
 	err       error
 	fatal     bool // err stands even where inference could be tried instead
 
-	typeTable
+	*typeTable
 	this      vtype
 	ancestors []Class // the superclasses, nearest first; nil until needed
 	loaded    map[vtype]Class

@@ -30,7 +30,7 @@ func Reserve(size int) ([]byte, error) { return mmap(-1, size, unix.PROT_NONE, a
 // Commit makes reserved pages like those of Map.
 func Commit(pages []byte) error { return unix.Mprotect(pages, readWrite) }
 
-// Discard gives pages of Map back to the system. They read as zero afterwards.
+// Discard gives pages of Map back to the system. They read as zero afterwards. Those of MapCode keep their contents.
 func Discard(pages []byte) error { return unix.Madvise(pages, unix.MADV_DONTNEED) }
 
 // AvoidHugePages advises that the pages will be touched sparsely. Not every kernel knows the advice.
