@@ -8,9 +8,15 @@ import (
 )
 
 // Object.<init>: ..., object → ...
+// An object that has a finalizer is left to the method itself, which registers it.
 func (t *templates) objectInit() {
 	t.transition(atos, vtos)
-	t.at(0, atos)
+	if known := t.at(0, atos).class; known == 0 || t.vm.ClassAt(known).HasFinalizer {
+		object, class := t.peek(0, atos), t.scratch()
+		t.Mov(b32, class, inObject(object, heap.ClassOffset))
+		t.Cmp(b8, metadata(class, classHasFinalizer), asm.Imm(0))
+		t.J(asm.NotEqual, t.fallback())
+	}
 	t.drop(1)
 }
 

@@ -124,6 +124,7 @@ const (
 	classLookup       = int(unsafe.Offsetof(meta.ClassBlock{}.Lookup))
 	classLookupMask   = int(unsafe.Offsetof(meta.ClassBlock{}.LookupMask))
 	classLayout       = int(unsafe.Offsetof(meta.ClassBlock{}.Layout))
+	classHasFinalizer = int(unsafe.Offsetof(meta.ClassBlock{}.HasFinalizer))
 	classElementShift = int(unsafe.Offsetof(meta.ClassBlock{}.ElementShift))
 	lookupValue       = int(unsafe.Offsetof(meta.LookupEntry{}.Value))
 )

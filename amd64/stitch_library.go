@@ -166,8 +166,7 @@ func (s *stitcher) allocateInstance() bool {
 		return false
 	}
 	class := s.vm.ClassOfMirror(heap.Ref(mirror.bits))
-	if class.State() != meta.Initialized || class.InstanceSize == 0 || class.Flags.IsAbstract() || class.HasFinalizer ||
-		class.Layout == meta.MirrorObject {
+	if class.State() != meta.Initialized || class.InstanceSize == 0 || class.Flags.IsAbstract() || class.Layout == meta.MirrorObject {
 		return false
 	}
 	object, end := s.temp(atos), s.scratch()

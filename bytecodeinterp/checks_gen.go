@@ -3666,6 +3666,10 @@ execute:
 			op = uint(257)
 			goto execute
 		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))))).HasFinalizer {
+			op = uint(257)
+			goto execute
+		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch

@@ -3653,6 +3653,10 @@ execute:
 			op = uint(257)
 			goto execute
 		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))))).HasFinalizer {
+			op = uint(257)
+			goto execute
+		}
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
@@ -5129,6 +5133,13 @@ execute:
 	case 482: // fast_aload_object_init/1
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
+			op = uint(257)
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 4)
+			goto execute
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))))).HasFinalizer {
 			op = uint(257)
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)
@@ -6679,6 +6690,13 @@ execute:
 	case 577: // fast_aload_object_init_return/1
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		if v == heap.Null {
+			op = uint(257)
+			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
+			sp = unsafe.Add(sp, -8)
+			bcp = unsafe.Add(bcp, 4)
+			goto execute
+		}
+		if (*meta.ClassBlock)(unsafe.Add(base, int(*(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))))).HasFinalizer {
 			op = uint(257)
 			*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 			sp = unsafe.Add(sp, -8)

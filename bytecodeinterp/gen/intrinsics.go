@@ -14,7 +14,9 @@ import (
 func intrinsics() {
 	switch step.action {
 	case bytecode.FastObjectInit:
-		popObject()
+		if classBlock(classOf(popObject())).HasFinalizer {
+			fallBack()
+		}
 	case bytecode.FastGetClass:
 		push(classBlock(classOf(popObject())).Mirror)
 	case bytecode.FastIsInstance:

@@ -37,6 +37,7 @@ type ClassBlock struct {
 	state        uint32
 	Layout       Layout
 	ElementShift uint8 // of an array class: the binary logarithm of the size of an element
+	HasFinalizer bool  // it has a finalize method that does something
 
 	lookupCount uint32
 	emptyLookup uint64
@@ -112,10 +113,9 @@ type Class struct {
 	Methods    []Method // the declared ones in class-file order
 	Vtable     []heap.Addr
 
-	Hidden       bool
-	Unloadable   bool // false for the classes that live as long as the VM
-	HasFinalizer bool
-	HasDefaults  bool // whether it or a supertype is an interface that declares an instance method with a body
+	Hidden      bool
+	Unloadable  bool // false for the classes that live as long as the VM
+	HasDefaults bool // whether it or a supertype is an interface that declares an instance method with a body
 
 	Packing Packing // where a subclass's fields can go
 	// InitError is the cause that NoClassDefFoundError gets once the class has Failed, or null.

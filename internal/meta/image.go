@@ -21,7 +21,7 @@ type SavedClass struct {
 	Flags                  classfile.Flags
 	Type                   bytecode.BasicType
 
-	hidden, hasFinalizer, hasDefaults bool
+	hidden, hasDefaults bool
 
 	array, nestHost, methods  heap.Addr
 	methodCount, vtableLength uint32
@@ -95,7 +95,7 @@ func (c *Class) save(b *image.Builder) SavedClass {
 	saved := SavedClass{
 		Addr: c.Addr, Super: c.Super.addr(), Component: c.Component.addr(), Interfaces: image.Put(b, interfaces),
 		Name: b.Text(c.Name), Flags: c.Flags, Type: c.Type,
-		hidden: c.Hidden, hasFinalizer: c.HasFinalizer, hasDefaults: c.HasDefaults,
+		hidden: c.Hidden, hasDefaults: c.HasDefaults,
 		array: c.Array().addr(), methodCount: uint32(len(c.Methods)), vtableLength: uint32(len(c.Vtable)),
 		resolved: image.Put(b, c.saveResolved()), selectors: image.Put(b, selectors), instances: image.Put(b, instances),
 	}
@@ -167,7 +167,7 @@ func (s *Space) revive(id uint32) *Class {
 	c := &Class{
 		Name: saved.Name.In(s.Memory), Flags: saved.Flags, Type: saved.Type,
 		Super: s.classOrNil(saved.Super), Component: s.classOrNil(saved.Component),
-		Hidden: saved.hidden, HasFinalizer: saved.hasFinalizer, HasDefaults: saved.hasDefaults,
+		Hidden: saved.hidden, HasDefaults: saved.hasDefaults,
 		saved: savedLinks{s, saved.array, saved.resolved.In(s.Memory)},
 	}
 	s.place(c, saved.Addr, int(saved.vtableLength))

@@ -47,11 +47,16 @@ func (t *Thread) NewObject(c *meta.Class) (heap.Ref, error) {
 	if err := t.Initialize(c); err != nil {
 		return heap.Null, err
 	}
-	object, err := t.allocate(c, uintptr(c.InstanceSize), 0)
-	if err == nil && c.HasFinalizer && !t.NoFinalization {
+	return t.allocate(c, uintptr(c.InstanceSize), 0)
+}
+
+// MakeFinalizable has an object's finalize method, if it has one, called before it is reclaimed.
+// That is due once it has got as far as the constructor of Object, or has been cloned (JLS §12.6.1).
+func (t *Thread) MakeFinalizable(object heap.Ref) (err error) {
+	if t.ClassOf(object).HasFinalizer && !t.NoFinalization {
 		_, err = registerFinalizer.Call(t, Object(object))
 	}
-	return object, err
+	return err
 }
 
 // NewArray returns an array of the given array class.

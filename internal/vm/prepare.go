@@ -16,7 +16,8 @@ func (t *Thread) prepare(m *meta.Method) error {
 		return t.abstractCall(m)
 	}
 	body := m.Body()
-	intrinsic := !m.Flags.IsNative() && !t.NoIntrinsics && m.Class.Loader.Privileged && t.bind(m)
+	isObjectInit := m.Name == "<init>" && m.Class.Super == nil // which has work to do that its bytecode does not show
+	intrinsic := !m.Flags.IsNative() && (!t.NoIntrinsics || isObjectInit) && m.Class.Loader.Privileged && t.bind(m)
 
 	t.rewriting.Lock()
 	defer t.rewriting.Unlock()

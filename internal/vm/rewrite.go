@@ -15,9 +15,6 @@ func (t *Thread) rewrite() (resumption, error) {
 	if err != nil {
 		return resumption{}, err
 	}
-	if fast.action == bytecode.FastNew && fast.waits {
-		return resumption{}, t.execute()
-	}
 
 	t.rewriting.Lock()
 	defer t.rewriting.Unlock()

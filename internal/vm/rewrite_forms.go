@@ -77,9 +77,7 @@ func (t *Thread) resolveForm(m *meta.Method, in bytecode.Instruction) (fastForm,
 			return fastForm{}, nil, err
 		}
 		if op == bytecode.New {
-			fast := form(bytecode.FastNew, class.Addr, class.InstanceSize>>heap.RefShift)
-			fast.waits = class.HasFinalizer
-			return fast, class, nil
+			return form(bytecode.FastNew, class.Addr, class.InstanceSize>>heap.RefShift), class, nil
 		}
 		fast := form(bytecode.FastNewarray, class.Addr, none)
 		fast.half = uint16(class.ElementShift)

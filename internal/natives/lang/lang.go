@@ -41,6 +41,7 @@ func (l *Library) Natives(class string) []vm.Native {
 	switch class {
 	case "java/lang/Object":
 		return []vm.Native{
+			{Method: "<init>", Func: vm.Void1((*vm.Thread).MakeFinalizable), Intrinsic: true},
 			{Method: "getClass", Func: vm.Func1(getClass)},
 			{Method: "hashCode", Func: vm.Func1(identityHashCode)},
 			{Method: "clone", Func: vm.Func1(clone)},

@@ -32,6 +32,7 @@ func clone(t *vm.Thread, object heap.Ref) (heap.Ref, error) {
 		size := uintptr(class.InstanceSize) - heap.HeaderSize
 		copy(t.Contents(twin, heap.HeaderSize, size), t.Contents(object, heap.HeaderSize, size))
 		t.MarkCard(twin, 0)
+		err = t.MakeFinalizable(twin)
 	}
 	return twin, err
 }
