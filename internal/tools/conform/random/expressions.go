@@ -52,7 +52,7 @@ func (g *generator) expression(k kind, p place) *tree {
 	}
 	switch shape(g.weighted(g.shapes[:storing])) {
 	case calling:
-		if p.calls < maxCalls {
+		if g.mayCall(p) {
 			return g.call(g.callee(k, p), p)
 		}
 	case choosing:
@@ -110,7 +110,7 @@ func (g *generator) pile(k kind, p place, n int) *tree {
 		return g.expression(k, p.inside())
 	}
 	shallow := p
-	shallow.depth, g.fuel = 1, g.fuel+2
+	shallow.depth = 1
 	value := g.expand(k, fmt.Sprintf(pick(g, []string{"{%s}, %sneg", "{%s}, {%[1]s}, %[2]sadd"}), k, k.prefix()), shallow)
 	return branch(k, "{}, {}, "+k.prefix()+pick(g, []string{"add", "sub", "mul"}), value, g.pile(k, p, n-1))
 }

@@ -7,8 +7,8 @@ import (
 	"jvm.example/jvm/internal/classfile"
 )
 
-// maxCalls is how deep calls nest, which is deeper than the stitcher inlines.
-const maxCalls = 7
+// mayCall bounds the size of a program. Calls still nest deeper than the stitcher inlines.
+func (g *generator) mayCall(p place) bool { return p.calls < 7 && len(g.helpers) < 40 }
 
 // callee returns a method for a call to make. It is most often new, and small enough to be inlined.
 func (g *generator) callee(result kind, p place) *method {

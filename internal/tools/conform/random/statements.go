@@ -44,7 +44,7 @@ func (g *generator) statement(p place) *tree {
 			return leaf(void, l.increment(int16(g.integer())))
 		}
 	case effecting:
-		if g.oneIn(4) && p.calls < maxCalls && p.depth > 0 {
+		if g.oneIn(4) && g.mayCall(p) && p.depth > 0 {
 			return g.call(g.callee(void, p), simple)
 		}
 		return g.operate(void, simple)
