@@ -3,6 +3,7 @@
 package management
 
 import (
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -45,7 +46,7 @@ func (l *Library) Natives(class string) []vm.Native {
 	case managementClass:
 		return l.runtimeNatives()
 	case "sun/management/ClassLoadingImpl":
-		return []vm.Native{{Method: "setVerboseClass", Func: vm.Unsupported("changing -verbose:class while it runs")}}
+		return []vm.Native{{Method: "setVerboseClass", Func: vm.Void1(setVerboseClass)}}
 	case "sun/management/ThreadImpl":
 		return append(l.threadNatives(), l.usageNatives()...)
 	case "com/sun/management/internal/OperatingSystemImpl":
@@ -90,6 +91,15 @@ func (l *Library) runtimeNatives() []vm.Native {
 	}
 }
 
+func setVerboseClass(t *vm.Thread, verbose bool) error {
+	var log io.Writer
+	if verbose {
+		log = t.Stdout
+	}
+	t.StopWorld(func() { t.ClassLog, t.Registry.Log = log, log })
+	return nil
+}
+
 func compileMillis(t *vm.Thread) int64 {
 	if t.Code == nil {
 		return 0
@@ -105,12 +115,14 @@ var supported = [...]vm.Field[bool]{
 	{Class: managementClass, Name: "otherThreadCpuTimeSupport"},
 	{Class: managementClass, Name: "threadAllocatedMemorySupport"},
 	{Class: managementClass, Name: "threadContentionMonitoringSupport"},
-	{Class: managementClass, Name: "compTimeMonitoringSupport"},
 }
+
+var compileTimeSupport = &vm.Field[bool]{Class: managementClass, Name: "compTimeMonitoringSupport"}
 
 func declareSupport(t *vm.Thread) error {
 	for i := range supported {
 		supported[i].Set(t, heap.Null, true)
 	}
+	compileTimeSupport.Set(t, heap.Null, t.Code != nil)
 	return nil
 }

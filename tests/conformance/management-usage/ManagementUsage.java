@@ -78,7 +78,10 @@ public class ManagementUsage extends Check {
     public static void main(String[] args) throws Exception {
         memory();
         threads();
-        p("compilation", ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xint")
-                || ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0);
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        p("compilation", compiler == null ? ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xint")
+                : !compiler.isCompilationTimeMonitoringSupported() || compiler.getTotalCompilationTime() >= 0);
+        ManagementFactory.getClassLoadingMXBean().setVerbose(false);
+        p("verbose", ManagementFactory.getClassLoadingMXBean().isVerbose());
     }
 }
