@@ -14,7 +14,7 @@ import (
 const (
 	codeCacheSize = 128 << 20
 	codeAlignment = 32
-	writtenBatch = 256 << 10
+	writtenBatch  = 256 << 10
 )
 
 // codeCache is the memory for generated code. Its user provides the locking.

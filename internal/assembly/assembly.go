@@ -14,6 +14,7 @@ import (
 
 	"jvm.example/jvm/amd64"
 	"jvm.example/jvm/internal/boot"
+	"jvm.example/jvm/internal/gc"
 	"jvm.example/jvm/internal/jdk"
 	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/natives"
@@ -159,7 +160,7 @@ func (o *Options) heapLimit() int64 {
 	if o.MaxHeap != 0 {
 		return o.MaxHeap
 	}
-	return o.HeapShare(lang.Memory())
+	return min(o.HeapShare(lang.Memory()), gc.MaxReservation()*3/4&^(1<<20-1))
 }
 
 // processors follows the container's CPU quota, as GOMAXPROCS does.

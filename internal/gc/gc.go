@@ -1,4 +1,4 @@
-// Package gc allocates Java objects and collects them. It imports only heap, image and meta.
+// Package gc allocates Java objects and collects them. It imports only meta and what lies below it.
 //
 // Objects never move. Threads bump-allocate in the holes between the objects that survived, and a side table has
 // one mark bit for each place where an object can start. Marks are sticky: a marked object is old, and a young
@@ -15,6 +15,7 @@ import (
 
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/platform"
 )
 
 // Roots is what the collector needs from the rest of the VM. It is used only while the world is stopped.
@@ -49,9 +50,20 @@ type Heap struct {
 // Reservation returns how many bytes of addresses a heap needs to hold max bytes of live objects.
 // Objects that cannot move leave holes, which a large array cannot use.
 func Reservation(max int64) uintptr {
-	const most = heap.MaxEnd - 2*heap.ObjectsStart
-	return uintptr(min(4*min(max, most)+256<<20, most)) &^ (hugePage - 1)
+	most := MaxReservation()
+	return uintptr(min(4*min(max, most)+minReservation, most)) &^ (hugePage - 1)
 }
+
+const (
+	minReservation = 256 << 20
+	// otherAddresses is about what the metadata, the code and Go's runtime reserve.
+	otherAddresses = 3 << 30
+)
+
+// MaxReservation returns how many bytes of addresses a heap can have. Under a limit it leaves some for stacks and files.
+var MaxReservation = sync.OnceValue(func() int64 {
+	return min(max((platform.AddressLimit()-otherAddresses)/4*3, minReservation), heap.MaxEnd-2*heap.ObjectsStart)
+})
 
 // New returns an empty heap that may hold max bytes, in an address space of Reservation(max).
 // If stress is not 0, there is a collection at every stress-th allocation.

@@ -36,15 +36,11 @@ func Reserve(objectBytes uintptr) (Memory, error) {
 	if size > MaxEnd {
 		return Memory{}, fmt.Errorf("a heap can span at most %d GB", (MaxEnd-ObjectsStart)>>30)
 	}
-	area, err := platform.Reserve(int(size + baseAlignment))
+	area, err := platform.Reserve(size, baseAlignment)
 	if err != nil {
 		return Memory{}, fmt.Errorf("could not reserve %d MB of addresses for the heap: %w", size>>20, err)
 	}
-	before := -uintptr(unsafe.Pointer(&area[0])) % baseAlignment
-	m := Memory{unsafe.Pointer(&area[before])}
-	// Where trimming fails, only addresses are lost.
-	_ = platform.Unmap(area[:before])
-	_ = platform.Unmap(area[before+size:])
+	m := Memory{unsafe.Pointer(&area[0])}
 	if err := platform.Commit(m.Range(CardsStart, size-CardsStart)); err != nil {
 		_ = m.Release(objectBytes)
 		return Memory{}, fmt.Errorf("could not map the heap: %w", err)

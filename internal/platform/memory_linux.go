@@ -2,6 +2,7 @@ package platform
 
 import (
 	"errors"
+	"math"
 	"os"
 	"unsafe"
 
@@ -24,8 +25,33 @@ func mmap(fd, size, protection, flags int) ([]byte, error) {
 // Map returns zeroed memory outside Go's heap. The system commits its pages when they are first touched.
 func Map(size int) ([]byte, error) { return mmap(-1, size, readWrite, anonymous) }
 
-// Reserve returns addresses that cannot be touched until Commit is called for them.
-func Reserve(size int) ([]byte, error) { return mmap(-1, size, unix.PROT_NONE, anonymous) }
+// Reserve returns addresses that start at a multiple of a power of two, and cannot be touched until Commit.
+func Reserve(size, alignment uintptr) ([]byte, error) {
+	if area, err := mmap(-1, int(size+alignment), unix.PROT_NONE, anonymous); err == nil {
+		before := -uintptr(unsafe.Pointer(&area[0])) % alignment
+		return area[before:][:size], errors.Join(Unmap(area[:before]), Unmap(area[before+size:]))
+	}
+	// Under a limit on addresses there may be none to spare, so ask for places that are likely to be free.
+	const firstPlace, places = 1 << 40, 256
+	for place := range uintptr(places) {
+		wanted := unsafe.Add(nil, firstPlace+place*alignment)
+		start, err := unix.MmapPtr(-1, 0, wanted, size, unix.PROT_NONE, anonymous)
+		if err != nil {
+			return nil, err
+		} else if start == wanted {
+			return unsafe.Slice((*byte)(start), size), nil
+		}
+		_ = unix.MunmapPtr(start, size) // at worst the next try fails
+	}
+	return nil, unix.ENOMEM
+}
+
+// AddressLimit returns how many bytes of addresses the process may have, as ulimit -v says.
+func AddressLimit() int64 {
+	limit := unix.Rlimit{Cur: math.MaxInt64}
+	_ = unix.Getrlimit(unix.RLIMIT_AS, &limit) // it fails only for bad arguments
+	return int64(min(limit.Cur, math.MaxInt64))
+}
 
 // Commit makes reserved pages like those of Map.
 func Commit(pages []byte) error { return unix.Mprotect(pages, readWrite) }

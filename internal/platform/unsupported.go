@@ -17,7 +17,8 @@ func Supported() error {
 }
 
 func Map(int) ([]byte, error)               { return nil, Supported() }
-func Reserve(int) ([]byte, error)           { return nil, Supported() }
+func AddressLimit() int64                   { return 0 }
+func Reserve(_, _ uintptr) ([]byte, error)  { return nil, Supported() }
 func Commit([]byte) error                   { return Supported() }
 func Discard([]byte) error                  { return Supported() }
 func AvoidHugePages([]byte)                 {}

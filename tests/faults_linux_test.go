@@ -1,0 +1,95 @@
+package tests
+
+import (
+	"bufio"
+	"context"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"jvm.example/jvm/internal/jdk"
+	"jvm.example/jvm/internal/jdk/jdktest"
+)
+
+// onEachVM runs test with the command that starts the program Faults: on HotSpot, which shows that
+// the expectations are right, and on each engine.
+func onEachVM(t *testing.T, test func(t *testing.T, faults []string)) {
+	t.Parallel()
+	classes := compile(t, jdk.Features()[0], nil, []string{must(filepath.Abs("testdata/Faults.java"))(t)})
+	for _, engine := range []string{"hotspot", "zero", "template"} {
+		t.Run(engine, func(t *testing.T) {
+			test(t, slices.Concat(launcher(t, engine, jdktest.Newest(t)), []string{"-Xmx100m", "-cp", classes, "Faults"}))
+		})
+	}
+}
+
+func TestFaultsOfTheSurroundingsGiveWhatHotSpotGives(t *testing.T) {
+	onEachVM(t, func(t *testing.T, faults []string) {
+		for script, want := range map[string]string{
+			`"$@" output >/dev/full`: "error seen: true\njava.io.IOException: No space left on device\n",
+			`"$@" output | true`:     "error seen: true\njava.io.IOException: Broken pipe\n",
+			`ulimit -n 100; "$@" descriptors`: "java.io.FileNotFoundException: /dev/null (Too many open files)\n" +
+				"java.nio.file.FileSystemException: /dev/null: Too many open files\nno failure\n",
+			`ulimit -v 4000000; "$@" addresses`:              "33554432\n",
+			`"$@" truncation`:                                "InternalError\nkept: 42\n",
+			`for i in 1 2 3 4 5; do "$@" exit || exit; done`: strings.Repeat("hook\n", 5),
+		} {
+			if got := execute(t, t.TempDir(), nil, "sh", slices.Concat([]string{"-c", script, "sh"}, faults)...); got != (result{stderr: want}) {
+				t.Errorf("%s: got %+v, want %q", script, got, want)
+			}
+		}
+	})
+}
+
+// A dialogue says which signal to send once a line that starts with prompt has been printed.
+type dialogue []struct {
+	prompt string
+	signal syscall.Signal
+}
+
+func (d dialogue) run(t *testing.T, words []string) result {
+	ctx, cancel := context.WithTimeout(t.Context(), *limit)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	// A shell that has started the tests in the background has left SIGINT ignored.
+	command := exec.CommandContext(ctx, "env", append([]string{"--default-signal"}, words...)...)
+	command.Stderr = &stderr
+	lines := bufio.NewScanner(must(command.StdoutPipe())(t))
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for lines.Scan() {
+		stdout.WriteString(lines.Text() + "\n")
+		if len(d) > 0 && strings.HasPrefix(lines.Text(), d[0].prompt) {
+			if err := command.Process.Signal(d[0].signal); err != nil {
+				t.Error(err)
+			}
+			d = d[1:]
+		}
+	}
+	_ = command.Wait() // the status says how it ended
+	return result{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+func TestASignalDuringCollectionsRunsTheHooks(t *testing.T) {
+	onEachVM(t, func(t *testing.T, faults []string) {
+		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT} {
+			want := result{128 + int(signal), "ready\n", "hook\n"}
+			if got := (dialogue{{"ready", signal}}).run(t, append(faults, "collections")); got != want {
+				t.Errorf("%v: got %+v, want %+v", signal, got, want)
+			}
+		}
+	})
+}
+
+func TestADeadlockStaysOneAndTheThreadDumpShowsIt(t *testing.T) {
+	onEachVM(t, func(t *testing.T, faults []string) {
+		got := dialogue{{"ready", syscall.SIGQUIT}, {"Found 1 deadlock.", syscall.SIGTERM}}.run(t, append(faults, "deadlock"))
+		if got.status != 128+int(syscall.SIGTERM) || got.stderr != "" || !strings.Contains(got.stdout, `which is held by "side-0"`) {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
