@@ -20,8 +20,11 @@ import (
 )
 
 const (
-	period   = time.Millisecond
-	maxDepth = 512 // a deeper stack loses its oldest frames
+	period = 2 * time.Millisecond
+	// The kernel adds to the clock of a running thread only at its own ticks, which may be this far apart.
+	// So time that no thread can have used yet waits for that long before it counts as no thread's.
+	clockStep = 10 * time.Millisecond
+	maxDepth  = 512 // a deeper stack loses its oldest frames
 )
 
 // Profile is the samples of one VM. The zero value is empty, and ready for Start.
@@ -97,6 +100,7 @@ func (p *Profile) charge(machine *vm.VM) {
 	defer close(p.done)
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
+	var left time.Duration
 	for then, before := time.Now(), processTime(); ; {
 		select {
 		case <-p.stop:
@@ -104,10 +108,11 @@ func (p *Profile) charge(machine *vm.VM) {
 		case <-ticker.C:
 		}
 		now, used := time.Now(), processTime()
-		if left := machine.Charge(used-before, now.Sub(then)); left >= time.Microsecond {
+		if left = machine.Charge(left+used-before, now.Sub(then)); left > clockStep {
 			p.mu.Lock()
-			p.add("", p.appendActivity(nil, "[outside Java threads]"), left)
+			p.add("", p.appendActivity(nil, "[outside Java threads]"), left-clockStep)
 			p.mu.Unlock()
+			left = clockStep
 		}
 		then, before = now, used
 	}
