@@ -231,6 +231,8 @@ func (table *templateTable) defineIntrinsics() {
 	def(bc.FastObjectInit, plain, atos, vtos, (*T).objectInit)
 	def(bc.FastGetClass, callsVM, atos, atos, (*T).getClass)
 	def(bc.FastIsInstance, branch, atos, itos, (*T).isInstance)
+	def(bc.FastStringLength, invokes, atos, itos, (*T).stringLength)
+	def(bc.FastStringCharAt, invokes, itos, itos, (*T).stringCharAt)
 	def(bc.FastFullFence, callsVM, atos, vtos, (*T).fullFence)
 	for i, s := range [...]tosState{itos, ltos, atos} {
 		def(bc.FastCompareAndSetInt+bc.Op(i), invokes, s, itos, with((*T).compareAndSet, s))

@@ -52,7 +52,7 @@ execute:
 	case 0: // nop
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 1, 636, 657, 660, 794: // aconst_null, fast_aconst_null_areturn, fast_aconst_null_aconst_null, …
+	case 1, 635, 656, 658, 787: // aconst_null, fast_aconst_null_areturn, fast_aconst_null_aconst_null, …
 		v := heap.Ref(heap.Null)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
@@ -61,13 +61,13 @@ execute:
 	case 2, 3, 4, 5, 6, 7, 8, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 132, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 184, 185, 186, 187, 188, 189, 196, 198, 199, 200, 201: // iconst_m1, iconst_0, iconst_1, …
 		t.Message = thread.MsgRewrite
 		goto Leave
-	case 9, 693: // lconst_0, fast_lconst_0_lcmp
+	case 9, 689: // lconst_0, fast_lconst_0_lcmp
 		v := int64(0)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 10, 654, 766: // lconst_1, fast_lconst_1_ladd, fast_lconst_1_land
+	case 10, 653: // lconst_1, fast_lconst_1_ladd
 		v := int64(1)
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
@@ -103,7 +103,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 46, 587, 658, 694, 752, 832: // iaload, fast_iaload_i2l_lldc_land, fast_iaload_ixor, …
+	case 46, 590, 690, 750, 821: // iaload, fast_iaload_i2l_lldc_land, fast_iaload_ireturn, …
 		v := *(*int32)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v)
@@ -169,7 +169,7 @@ execute:
 		*(*uint64)(sp) = math.Float64bits(v3)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 50, 814: // aaload, fast_aaload_areturn
+	case 50, 803: // aaload, fast_aaload_areturn
 		v := *(*int32)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v)
@@ -186,7 +186,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 51, 552, 574, 738, 750, 771: // baload, fast_baload_iconst_iand_i2c/3, fast_baload_iconst_iand/3, …
+	case 51, 553, 574, 739: // baload, fast_baload_iconst_iand_i2c/3, fast_baload_iconst_iand/3, …
 		v := *(*int32)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		index := uint32(v)
@@ -237,7 +237,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 79, 703: // iastore, fast_iastore_iinc_goto/33
+	case 79, 698: // iastore, fast_iastore_iinc_goto/33
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
@@ -368,7 +368,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 84, 791: // bastore, fast_bastore_iinc_goto/33
+	case 84, 784: // bastore, fast_bastore_iinc_goto/33
 		v := *(*int32)(sp)
 		v2 := v
 		v3 := *(*int32)(unsafe.Add(sp, 8))
@@ -407,7 +407,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 87, 744, 764, 821: // pop, fast_pop_aload_areturn/1, fast_pop_return, …
+	case 87, 745, 762, 810: // pop, fast_pop_aload_areturn/1, fast_pop_return, …
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
@@ -415,13 +415,13 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 89, 579, 606, 681, 688, 717, 762, 805, 811, 831, 838, 845, 853: // dup, fast_dup_istore/2, fast_dup_astore_ifnull/1, …
+	case 89, 579, 609, 679, 685, 710, 760, 795, 800, 820, 827, 834, 842: // dup, fast_dup_istore/2, fast_dup_astore_ifnull/1, …
 		v := *(*uint64)(sp)
 		*(*uint64)(unsafe.Add(sp, -8)) = v
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 90, 602, 823, 850: // dup_x1, fast_dup_x1_iconst_iadd_iputfield/1, fast_dup_x1_aputfield, …
+	case 90, 605, 812, 839: // dup_x1, fast_dup_x1_iconst_iadd_iputfield/1, fast_dup_x1_aputfield, …
 		v := *(*uint64)(sp)
 		v2 := *(*uint64)(unsafe.Add(sp, 8))
 		*(*uint64)(unsafe.Add(sp, 8)) = v
@@ -482,7 +482,7 @@ execute:
 		*(*uint64)(sp) = v2
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 96, 465, 513, 562, 601, 685, 856: // iadd, fast_iadd_istore_goto/23, fast_iadd_ireturn, …
+	case 96, 467, 516, 563, 604, 683, 845: // iadd, fast_iadd_istore_goto/23, fast_iadd_ireturn, …
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 + v
@@ -490,7 +490,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 97, 498, 584: // ladd, fast_ladd_lldc, fast_ladd_lreturn
+	case 97, 501, 583, 587: // ladd, fast_ladd_lldc, fast_ladd_lstore/2, …
 		v := *(*int64)(sp)
 		v2 := *(*int64)(unsafe.Add(sp, 16))
 		v3 := v2 + v
@@ -514,7 +514,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 100, 782: // isub, fast_isub_istore_iload/11
+	case 100, 775: // isub, fast_isub_istore_iload/11
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 - v
@@ -538,7 +538,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 103, 566: // dsub, fast_dsub_dstore/2
+	case 103, 567: // dsub, fast_dsub_dstore/2
 		v := *(*float64)(sp)
 		v2 := *(*float64)(unsafe.Add(sp, 16))
 		v3 := v2 - v
@@ -546,7 +546,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 104, 659: // imul, fast_imul_ireturn
+	case 104, 657: // imul, fast_imul_ireturn
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := int32(v2 * v)
@@ -570,7 +570,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 107, 485, 511: // dmul, fast_dmul_dload/2, fast_dmul_dadd
+	case 107, 487, 514: // dmul, fast_dmul_dload/2, fast_dmul_dadd
 		v := *(*float64)(sp)
 		v2 := *(*float64)(unsafe.Add(sp, 16))
 		v3 := float64(v2 * v)
@@ -618,7 +618,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 112, 804: // irem, fast_irem_ifne
+	case 112: // irem
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		if v == 0 {
@@ -744,7 +744,7 @@ execute:
 		*(*uint64)(sp) = math.Float64bits(v2)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 120, 655, 733, 860: // ishl, fast_ishl_ior, fast_ishl_aload_iload/11, …
+	case 120, 654, 734, 849: // ishl, fast_ishl_ior, fast_ishl_aload_iload/11, …
 		v := *(*int32)(sp)
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
@@ -753,7 +753,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 121, 724: // lshl, fast_lshl_lor
+	case 121: // lshl
 		v := *(*int32)(sp)
 		distance := v & 63
 		v2 := *(*int64)(unsafe.Add(sp, 8))
@@ -762,7 +762,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 122, 563, 792: // ishr, fast_ishr_ireturn, fast_ishr_istore_iload/11
+	case 122, 564, 785: // ishr, fast_ishr_ireturn, fast_ishr_istore_iload/11
 		v := *(*int32)(sp)
 		distance := v & 31
 		v2 := *(*int32)(unsafe.Add(sp, 8))
@@ -798,7 +798,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 126, 649, 671: // iand, fast_iand_ireturn, fast_iand_ifeq
+	case 126, 648, 669: // iand, fast_iand_ireturn, fast_iand_ifeq
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 & v
@@ -814,7 +814,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 128: // ior
+	case 128, 717: // ior, fast_ior_ireturn
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 | v
@@ -830,7 +830,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 130, 754: // ixor, fast_ixor_ireturn
+	case 130, 752: // ixor, fast_ixor_ireturn
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := v2 ^ v
@@ -846,7 +846,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 133, 510, 710, 819: // i2l, fast_i2l_ladd, fast_i2l_invokedirect/3, …
+	case 133, 513, 808: // i2l, fast_i2l_ladd, fast_i2l_igetstatic_lshl_igetstatic
 		v := *(*int32)(sp)
 		v2 := int64(v)
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v2)
@@ -970,7 +970,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 145, 653: // i2b, fast_i2b_bastore
+	case 145, 652: // i2b, fast_i2b_bastore
 		v := *(*int32)(sp)
 		v2 := int32(int8(v))
 		*(*uint64)(sp) = uint64(uint32(v2))
@@ -988,7 +988,7 @@ execute:
 		*(*uint64)(sp) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 148: // lcmp
+	case 148, 713, 714: // lcmp, fast_lcmp_ifle, fast_lcmp_ifgt
 		v := *(*int64)(sp)
 		v2 := *(*int64)(unsafe.Add(sp, 16))
 		condition := v2 > v
@@ -1157,13 +1157,13 @@ execute:
 	case 197: // multianewarray
 		t.Message = thread.MsgExecute
 		goto Leave
-	case 202, 468, 470, 474, 476, 479, 486, 504, 514, 517, 520, 521, 524, 526, 530, 532, 536, 538, 539, 541, 550, 553, 554, 592, 609, 619, 622, 638, 645, 648, 676, 715, 726, 728, 731, 739, 745, 746, 765, 767, 773, 776, 777, 778, 783, 790, 810, 815, 820, 825, 826, 834, 835, 836, 839, 841, 867: // fast_iload, fast_iload_iconst_isub/11, fast_iload_ifne/1, …
+	case 202, 470, 472, 476, 478, 481, 488, 507, 517, 520, 523, 524, 527, 529, 533, 535, 539, 541, 542, 544, 554, 555, 581, 582, 595, 612, 621, 623, 637, 644, 647, 674, 708, 711, 728, 730, 732, 740, 746, 747, 763, 764, 768, 771, 772, 776, 783, 799, 804, 809, 814, 815, 823, 824, 825, 828, 830, 854, 858: // fast_iload, fast_iload_iconst_isub/11, fast_iload_ifne/1, …
 		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 203, 647, 705, 730, 759, 795, 806, 817, 849: // fast_lload, fast_lload_lldc_lcmp/1, fast_lload_lload/11, …
+	case 203, 646, 700, 757, 796, 806, 838: // fast_lload, fast_lload_lldc_lcmp/1, fast_lload_lload/11, …
 		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
@@ -1181,13 +1181,13 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 206, 449, 451, 452, 453, 454, 455, 458, 459, 461, 466, 467, 472, 473, 475, 477, 481, 482, 483, 487, 488, 491, 493, 495, 496, 499, 500, 502, 509, 512, 516, 519, 522, 525, 527, 529, 534, 535, 537, 540, 542, 545, 546, 548, 551, 556, 560, 561, 565, 567, 568, 570, 575, 577, 578, 580, 583, 586, 591, 599, 607, 608, 611, 612, 613, 616, 620, 623, 624, 627, 629, 631, 632, 639, 646, 650, 651, 661, 666, 669, 673, 674, 687, 691, 692, 697, 699, 701, 702, 704, 706, 707, 708, 712, 714, 720, 727, 732, 735, 737, 741, 748, 756, 768, 769, 770, 774, 775, 780, 781, 785, 786, 788, 789, 793, 800, 809, 812, 816, 829, 830, 833, 837, 840, 842, 843, 844, 848, 868, 870: // fast_aload, fast_aload_invokedirect/13, fast_aload_igetfield/1, …
+	case 206, 451, 453, 454, 455, 456, 457, 460, 461, 463, 468, 469, 474, 475, 477, 479, 483, 484, 485, 489, 490, 493, 495, 498, 499, 502, 503, 505, 512, 515, 519, 522, 525, 528, 530, 532, 537, 538, 540, 543, 545, 548, 549, 551, 552, 557, 561, 562, 566, 568, 569, 570, 575, 577, 578, 580, 586, 589, 594, 602, 610, 611, 614, 615, 616, 618, 622, 624, 625, 628, 630, 631, 632, 638, 645, 649, 650, 659, 664, 667, 671, 672, 688, 693, 694, 696, 697, 699, 701, 702, 703, 706, 712, 718, 721, 724, 729, 733, 736, 738, 742, 748, 754, 765, 766, 767, 769, 770, 773, 774, 778, 779, 781, 782, 786, 791, 798, 801, 805, 818, 819, 822, 826, 829, 831, 832, 833, 837, 855: // fast_aload, fast_aload_invokedirect/13, fast_aload_igetfield/1, …
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 207, 484, 555, 690, 799: // fast_istore, fast_istore_iload/11, fast_istore_iinc_goto/133, …
+	case 207, 486, 556, 687, 790: // fast_istore, fast_istore_iload/11, fast_istore_iinc_goto/133, …
 		v := *(*int32)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
@@ -1211,24 +1211,24 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 211, 478, 593, 625, 755, 862: // fast_astore, fast_astore_aload/11, fast_astore_aload_ifnonnull/11, …
+	case 211, 480, 596, 626, 753, 851: // fast_astore, fast_astore_aload/11, fast_astore_aload_ifnonnull/11, …
 		v := *(*heap.Ref)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 4)
 		goto dispatch
-	case 212, 450, 605, 779, 798: // fast_iinc, fast_iinc_goto/33, fast_iinc_iload/32, …
+	case 212, 452, 608, 856: // fast_iinc, fast_iinc_goto/33, fast_iinc_iload/32, …
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 213, 416: // fast_ret, fast_ret/4
+	case 213, 418: // fast_ret, fast_ret/4
 		bcp = unsafe.Add(base, uint32((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).Code)+*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))*bytecode.CellSize)
 		t.Budget--
 		if t.Budget < 0 {
 			goto outOfBudget
 		}
 		goto dispatch
-	case 214, 463, 501, 507, 528, 543, 573, 576, 603, 630, 644, 652, 682, 686, 696, 711, 734, 751, 758, 813: // fast_iconst, fast_iconst_zreturn/1, fast_iconst_goto/13, …
+	case 214, 465, 504, 510, 531, 546, 573, 576, 606, 643, 651, 680, 684, 692, 705, 735, 749, 756, 802: // fast_iconst, fast_iconst_zreturn/1, fast_iconst_goto/13, …
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
@@ -1252,7 +1252,7 @@ execute:
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 218, 637: // fast_lldc, fast_lldc_land
+	case 218, 636: // fast_lldc, fast_lldc_land
 		v := *(*int64)(unsafe.Add(bcp, 4))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
@@ -1264,7 +1264,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 220, 497, 581, 679, 824: // fast_ifeq, fast_ifeq_aload_agetfield/1, fast_ifeq_iconst_goto/13, …
+	case 220, 500, 584, 677, 813: // fast_ifeq, fast_ifeq_aload_agetfield/1, fast_ifeq_iconst_goto/13, …
 		v := *(*int32)(sp)
 		taken := v == 0
 		if taken {
@@ -1283,7 +1283,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 221, 508: // fast_ifne, fast_ifne_iconst_goto/13
+	case 221, 511: // fast_ifne, fast_ifne_iconst_goto/13
 		v := *(*int32)(sp)
 		taken := v != 0
 		if taken {
@@ -1418,7 +1418,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 228, 672, 857: // fast_if_icmplt, fast_if_icmplt_iload_igetstatic_if_icmpgt/1, fast_if_icmplt_iload_iconst_if_icmpgt/22
+	case 228, 670, 846: // fast_if_icmplt, fast_if_icmplt_iload_igetstatic_if_icmpgt/1, fast_if_icmplt_iload_iconst_if_icmpgt/22
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		taken := v2 < v
@@ -1538,7 +1538,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 234, 422: // fast_goto, fast_goto/5
+	case 234, 424: // fast_goto, fast_goto/5
 		distance := *(*int32)(unsafe.Add(bcp, 4))
 		bcp = unsafe.Add(bcp, distance)
 		if distance <= 0 {
@@ -1548,7 +1548,7 @@ execute:
 			}
 		}
 		goto dispatch
-	case 235, 423: // fast_jsr, fast_jsr/5
+	case 235, 425: // fast_jsr, fast_jsr/5
 		v := uint64(*(*uint16)(unsafe.Add(bcp, 2)))
 		distance := *(*int32)(unsafe.Add(bcp, 4))
 		bcp = unsafe.Add(bcp, distance)
@@ -1768,7 +1768,7 @@ execute:
 			goto Leave
 		}
 		goto dispatch
-	case 252, 471, 742, 787, 855: // fast_new, fast_new_dup, fast_new_dup_iload_invokedirect/13, …
+	case 252, 473, 743, 780, 844: // fast_new, fast_new_dup, fast_new_dup_iload_invokedirect/13, …
 		size := uint64(*(*uint32)(unsafe.Add(bcp, 8)))
 		object := t.TLAB.Top
 		if size > uint64(t.TLAB.End-object) {
@@ -1889,7 +1889,7 @@ execute:
 		*(*uint64)(sp) = uint64(uint32(result))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 256, 425: // fast_invokestatic, fast_invokestatic/5
+	case 256, 427: // fast_invokestatic, fast_invokestatic/5
 		method := *(*heap.Addr)(unsafe.Add(bcp, 4))
 		block := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block.Kind))) != meta.Plain || block.ExtraSize > 48 {
@@ -1911,7 +1911,7 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 257, 426: // fast_invokedirect, fast_invokedirect/5
+	case 257, 428: // fast_invokedirect, fast_invokedirect/5
 		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
 		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
 		if object == heap.Null {
@@ -1938,7 +1938,7 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 258, 427: // fast_invokevirtual, fast_invokevirtual/5
+	case 258, 429: // fast_invokevirtual, fast_invokevirtual/5
 		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
 		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
 		if object == heap.Null {
@@ -2468,7 +2468,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 281, 283, 695, 851: // fast_iputfield, fast_fputfield, fast_iputfield_return, …
+	case 281, 283, 691, 840: // fast_iputfield, fast_fputfield, fast_iputfield_return, …
 		v := *(*int32)(sp)
 		v2 := int32(v)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
@@ -2481,7 +2481,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 282, 822: // fast_lputfield, fast_lputfield_return
+	case 282, 811: // fast_lputfield, fast_lputfield_return
 		v := *(*int64)(sp)
 		v2 := int64(v)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 16))
@@ -2507,7 +2507,7 @@ execute:
 		sp = unsafe.Add(sp, 24)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 285, 802: // fast_aputfield, fast_aputfield_return
+	case 285, 793: // fast_aputfield, fast_aputfield_return
 		v := *(*heap.Ref)(sp)
 		v2 := heap.Ref(v)
 		v3 := *(*heap.Ref)(unsafe.Add(sp, 8))
@@ -2763,7 +2763,7 @@ execute:
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 304, 480, 515: // fast_zgetstatic, fast_zgetstatic_ifeq_aload_bgetfield/1, fast_zgetstatic_ifne
+	case 304, 482, 518, 716: // fast_zgetstatic, fast_zgetstatic_ifeq_aload_bgetfield/1, fast_zgetstatic_ifne, …
 		p := (*uint8)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := int32(v)
@@ -2819,7 +2819,7 @@ execute:
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 312, 604, 643, 662, 721, 722, 797: // fast_agetstatic, fast_agetstatic_iload/1, fast_agetstatic_if_acmpeq, …
+	case 312, 496, 607, 642, 660, 719, 725, 726, 789: // fast_agetstatic, fast_agetstatic_invokestatic/3, fast_agetstatic_iload/1, …
 		p := (*heap.Ref)(unsafe.Add(unsafe.Add(base, int(*(*heap.Ref)(unsafe.Add(bcp, 8)))<<heap.RefShift), int(*(*uint32)(unsafe.Add(bcp, 4)))))
 		v := *p
 		v2 := heap.Ref(v)
@@ -3739,7 +3739,72 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 379: // fast_full_fence
+	case 379: // fast_string_length
+		v := *(*heap.Ref)(sp)
+		if v == heap.Null {
+			op = uint(257)
+			goto execute
+		}
+		value := *(*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.StringValue)))
+		if value == heap.Null {
+			op = uint(257)
+			goto execute
+		}
+		isLatin1 := *(*uint8)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), int(env.StringCoder))) == 0
+		var result uint32
+		{
+			if isLatin1 {
+				result = *(*uint32)(unsafe.Add(unsafe.Add(base, int(value)<<heap.RefShift), heap.LengthOffset))
+				goto done18
+			}
+			result = *(*uint32)(unsafe.Add(unsafe.Add(base, int(value)<<heap.RefShift), heap.LengthOffset)) / 2
+		}
+	done18:
+		v2 := int32(result)
+		*(*uint64)(sp) = uint64(uint32(v2))
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 380: // fast_string_char_at
+		v := *(*int32)(sp)
+		index := uint32(v)
+		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
+		if v2 == heap.Null {
+			op = uint(257)
+			goto execute
+		}
+		value := *(*heap.Ref)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(env.StringValue)))
+		if value == heap.Null {
+			op = uint(257)
+			goto execute
+		}
+		isLatin1 := *(*uint8)(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), int(env.StringCoder))) == 0
+		var result uint32
+		{
+			if isLatin1 {
+				result = *(*uint32)(unsafe.Add(unsafe.Add(base, int(value)<<heap.RefShift), heap.LengthOffset))
+				goto done19
+			}
+			result = *(*uint32)(unsafe.Add(unsafe.Add(base, int(value)<<heap.RefShift), heap.LengthOffset)) / 2
+		}
+	done19:
+		if index >= result {
+			op = uint(257)
+			goto execute
+		}
+		var result2 int32
+		{
+			if isLatin1 {
+				result2 = int32(*(*uint8)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(value)<<heap.RefShift), uintptr(index)*1), heap.DataOffset)))
+				goto done20
+			}
+			result2 = int32(*(*uint16)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(value)<<heap.RefShift), uintptr(index)*2), heap.DataOffset)))
+		}
+	done20:
+		*(*uint64)(unsafe.Add(sp, 8)) = uint64(uint32(result2))
+		sp = unsafe.Add(sp, 8)
+		bcp = unsafe.Add(bcp, 12)
+		goto dispatch
+	case 381: // fast_full_fence
 		v := *(*heap.Ref)(sp)
 		if v == heap.Null {
 			op = uint(257)
@@ -3752,7 +3817,7 @@ execute:
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 380: // fast_compare_and_set_int
+	case 382: // fast_compare_and_set_int
 		v := *(*int32)(sp)
 		v2 := *(*int32)(unsafe.Add(sp, 8))
 		v3 := *(*int64)(unsafe.Add(sp, 16))
@@ -3774,7 +3839,7 @@ execute:
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 381: // fast_compare_and_set_long
+	case 383: // fast_compare_and_set_long
 		v := *(*int64)(sp)
 		v2 := *(*int64)(unsafe.Add(sp, 16))
 		v3 := *(*int64)(unsafe.Add(sp, 32))
@@ -3796,7 +3861,7 @@ execute:
 		sp = unsafe.Add(sp, 56)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 382: // fast_compare_and_set_reference
+	case 384: // fast_compare_and_set_reference
 		v := *(*heap.Ref)(sp)
 		v2 := *(*heap.Ref)(unsafe.Add(sp, 8))
 		v3 := *(*int64)(unsafe.Add(sp, 16))
@@ -3820,7 +3885,7 @@ execute:
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 383: // fast_compare_and_exchange_int
+	case 385: // fast_compare_and_exchange_int
 		var result int32
 		{
 			v := *(*int32)(sp)
@@ -3838,20 +3903,20 @@ execute:
 				witness := int32(uint64(atomic.LoadUint32((*uint32)(p))))
 				if witness != v2 {
 					result = witness
-					goto done18
+					goto done21
 				}
 				if atomic.CompareAndSwapUint32((*uint32)(p), uint32(v2), uint32(v)) {
 					result = witness
-					goto done18
+					goto done21
 				}
 			}
 		}
-	done18:
+	done21:
 		*(*uint64)(unsafe.Add(sp, 40)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 384: // fast_compare_and_exchange_long
+	case 386: // fast_compare_and_exchange_long
 		var result int64
 		{
 			v := *(*int64)(sp)
@@ -3869,20 +3934,20 @@ execute:
 				witness := int64(atomic.LoadUint64((*uint64)(p)))
 				if witness != v2 {
 					result = witness
-					goto done19
+					goto done22
 				}
 				if atomic.CompareAndSwapUint64((*uint64)(p), uint64(v2), uint64(v)) {
 					result = witness
-					goto done19
+					goto done22
 				}
 			}
 		}
-	done19:
+	done22:
 		*(*uint64)(unsafe.Add(sp, 48)) = uint64(result)
 		sp = unsafe.Add(sp, 48)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 385: // fast_compare_and_exchange_reference
+	case 387: // fast_compare_and_exchange_reference
 		var result heap.Ref
 		{
 			v := *(*heap.Ref)(sp)
@@ -3902,38 +3967,38 @@ execute:
 				witness := heap.Ref(uint64(atomic.LoadUint32((*uint32)(p))))
 				if witness != v2 {
 					result = witness
-					goto done20
+					goto done23
 				}
 				if atomic.CompareAndSwapUint32((*uint32)(p), uint32(v2), uint32(v)) {
 					result = witness
-					goto done20
+					goto done23
 				}
 			}
 		}
-	done20:
+	done23:
 		*(*uint64)(unsafe.Add(sp, 40)) = uint64(result)
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 386: // fast_identity_hash_code
+	case 388: // fast_identity_hash_code
 		v := *(*heap.Ref)(sp)
 		v2 := int32(uint32(v) * heap.HashMultiplier >> 1)
 		*(*uint64)(sp) = uint64(uint32(v2))
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 387: // fast_current_thread
+	case 389: // fast_current_thread
 		v := t.Current
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 388: // fast_current_carrier_thread
+	case 390: // fast_current_carrier_thread
 		v := t.Carrier
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 389: // fast_arraycopy
+	case 391: // fast_arraycopy
 		(*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP = heap.Addr(uintptr(bcp))
 		t.FP, t.SP = zerostack.InterpreterFrame(uintptr(fp)), zerostack.Slot(uintptr(sp))
 		v := *(*heap.Ref)(unsafe.Add(sp, 32))
@@ -3948,18 +4013,18 @@ execute:
 		{
 			if v == heap.Null || v3 == heap.Null {
 				result = false
-				goto done21
+				goto done24
 			}
 			source := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
 			target := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.ClassOffset))
 			class := (*meta.ClassBlock)(unsafe.Add(base, int(target)))
 			if class.Element == 0 || source != target && (class.CheckOffset == 0 || *(*heap.Addr)(unsafe.Add(unsafe.Add(base, class.CheckOffset), int(source))) != target) {
 				result = false
-				goto done21
+				goto done24
 			}
 			if int(fromIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.LengthOffset))) || int(toIndex)+int(n) > int(*(*uint32)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), heap.LengthOffset))) {
 				result = false
-				goto done21
+				goto done24
 			}
 			if weakOrder && (class.Layout == meta.ReferenceArray || heap.CopyTears) {
 				op = uint(256)
@@ -3980,7 +4045,7 @@ execute:
 			copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v3)<<heap.RefShift), start)), size), unsafe.Slice((*byte)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.DataOffset+int(fromIndex)<<shift)), size))
 			result = true
 		}
-	done21:
+	done24:
 		fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)
 		locals, bcp = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize)), unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		if !result {
@@ -3990,170 +4055,170 @@ execute:
 		sp = unsafe.Add(sp, 40)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 390: // fast_sqrt
+	case 392: // fast_sqrt
 		v := *(*float64)(sp)
 		v2 := math.Sqrt(v)
 		*(*uint64)(sp) = math.Float64bits(v2)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 391, 392, 393, 394: // fast_float_to_raw_int_bits, fast_int_bits_to_float, fast_double_to_raw_long_bits, …
+	case 393, 394, 395, 396: // fast_float_to_raw_int_bits, fast_int_bits_to_float, fast_double_to_raw_long_bits, …
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 395, 457, 460, 464, 469, 503, 505, 506, 531, 544, 549, 557, 558, 598, 600, 610, 615, 621, 634, 640, 642, 675, 684, 698, 713, 716, 723, 729, 736, 743, 760, 763, 784, 807, 818, 828, 852, 863, 864, 865, 866: // fast_iload/2, fast_iload2/21, fast_iload_iload_if_icmpge/22, …
+	case 397, 459, 462, 466, 471, 506, 508, 509, 534, 547, 558, 559, 601, 603, 613, 639, 641, 673, 682, 707, 709, 715, 731, 737, 744, 758, 761, 777, 807, 817, 841, 852, 853, 857: // fast_iload/2, fast_iload2/21, fast_iload_iload_if_icmpge/22, …
 		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 396: // fast_iload/4
+	case 398: // fast_iload/4
 		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 397, 569, 597, 635, 670, 678, 680, 689, 772: // fast_lload/2, fast_lload_land_lxor/2, fast_lload_iconst/22, …
+	case 399, 600, 634, 668, 676, 678, 686: // fast_lload/2, fast_lload_iconst/22, fast_lload_lload/22, …
 		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 398: // fast_lload/4
+	case 400: // fast_lload/4
 		v := *(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 399: // fast_fload/2
+	case 401: // fast_fload/2
 		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 400: // fast_fload/4
+	case 402: // fast_fload/4
 		v := *(*float32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 401, 564: // fast_dload/2, fast_dload_dload/22
+	case 403, 565: // fast_dload/2, fast_dload_dload/22
 		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 402: // fast_dload/4
+	case 404: // fast_dload/4
 		v := *(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize))
 		*(*uint64)(unsafe.Add(sp, -16)) = math.Float64bits(v)
 		sp = unsafe.Add(sp, -16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 403, 456, 492, 518, 523, 533, 572, 582, 585, 588, 590, 594, 595, 617, 626, 628, 664, 677, 709, 718, 719, 753, 854: // fast_aload/2, fast_aload_dgetfield/2, fast_aload_dup_dgetfield/2, …
+	case 405, 458, 494, 521, 526, 536, 572, 585, 588, 591, 593, 597, 598, 619, 627, 629, 662, 675, 704, 722, 723, 751, 843: // fast_aload/2, fast_aload_dgetfield/2, fast_aload_dup_dgetfield/2, …
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 404: // fast_aload/4
+	case 406: // fast_aload/4
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 405, 490, 559, 589, 596, 618, 641, 663, 667, 668, 725, 740, 761, 801, 808, 846: // fast_istore/2, fast_istore_iload/22, fast_istore_iload/21, …
+	case 407, 492, 560, 592, 599, 620, 640, 661, 665, 666, 727, 741, 759, 792, 797, 835: // fast_istore/2, fast_istore_iload/22, fast_istore_iload/21, …
 		v := *(*int32)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 406: // fast_istore/4
+	case 408: // fast_istore/4
 		v := *(*int32)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 407, 462, 489, 747, 749: // fast_lstore/2, fast_lstore_iinc_goto/233, fast_lstore_lload/22, …
+	case 409, 464, 491: // fast_lstore/2, fast_lstore_iinc_goto/233, fast_lstore_lload/22
 		v := *(*int64)(sp)
 		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 408: // fast_lstore/4
+	case 410: // fast_lstore/4
 		v := *(*int64)(sp)
 		*(*int64)(unsafe.Add(unsafe.Pointer((*int64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 409: // fast_fstore/2
+	case 411: // fast_fstore/2
 		v := *(*float32)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 410: // fast_fstore/4
+	case 412: // fast_fstore/4
 		v := *(*float32)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 411: // fast_dstore/2
+	case 413: // fast_dstore/2
 		v := *(*float64)(sp)
 		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 412: // fast_dstore/4
+	case 414: // fast_dstore/4
 		v := *(*float64)(sp)
 		*(*float64)(unsafe.Add(unsafe.Pointer((*float64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))), -zerostack.SlotSize)) = v
 		sp = unsafe.Add(sp, 16)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 413, 494, 614, 683, 757, 803: // fast_astore/2, fast_astore_aload/22, fast_astore_aload_ifnull/22, …
+	case 415, 497, 617, 681, 755, 794: // fast_astore/2, fast_astore_aload/22, fast_astore_aload_ifnull/22, …
 		v := *(*heap.Ref)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 414: // fast_astore/4
+	case 416: // fast_astore/4
 		v := *(*heap.Ref)(sp)
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(v)
 		sp = unsafe.Add(sp, 8)
 		bcp = unsafe.Add(bcp, 16)
 		goto dispatch
-	case 415: // fast_iinc/6
+	case 417: // fast_iinc/6
 		*(*uint64)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) = uint64(*(*uint32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296)) + *(*uint32)(unsafe.Add(bcp, 4)))
 		bcp = unsafe.Add(bcp, 24)
 		goto dispatch
-	case 417, 656, 700, 827, 847, 858, 861, 869: // fast_iconst/2, fast_iconst_lshl/2, fast_iconst_lshr/2, …
+	case 419, 655, 695, 720, 816, 836, 847, 850: // fast_iconst/2, fast_iconst_lshl/2, fast_iconst_lshr/2, …
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 8)
 		goto dispatch
-	case 418, 547, 859: // fast_iconst/3, fast_iconst_iand/3, fast_iconst_iadd_aaload_areturn/3
+	case 420, 550, 848: // fast_iconst/3, fast_iconst_iand/3, fast_iconst_iadd_aaload_areturn/3
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 419: // fast_ildc/3
+	case 421: // fast_ildc/3
 		v := *(*int32)(unsafe.Add(bcp, 4))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 420: // fast_fldc/3
+	case 422: // fast_fldc/3
 		v := *(*float32)(unsafe.Add(bcp, 4))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(math.Float32bits(v))
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 421: // fast_aldc/3
+	case 423: // fast_aldc/3
 		v := *(*heap.Ref)(unsafe.Add(bcp, 4))
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 424: // fast_newarray/3
+	case 426: // fast_newarray/3
 		v := *(*int32)(sp)
 		n := uint32(v)
 		size := (heap.DataOffset + uint64(n)<<(*(*uint16)(unsafe.Add(bcp, 2))&3) + 7) >> heap.RefShift
@@ -4168,7 +4233,7 @@ execute:
 		*(*uint64)(sp) = uint64(object)
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 428: // fast_invokeinterface/5
+	case 430: // fast_invokeinterface/5
 		argumentSlots := int(*(*uint8)(unsafe.Add(bcp, 2)))
 		object := *(*heap.Ref)(unsafe.Add(unsafe.Add(sp, argumentSlots*zerostack.SlotSize), -zerostack.SlotSize))
 		if object == heap.Null {
@@ -4186,7 +4251,7 @@ execute:
 				entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 				if heap.Addr(entry) == key {
 					result = uint32(entry >> 32)
-					goto done22
+					goto done25
 				}
 				if entry == 0 {
 					t.A, t.B = uint32(key), uint32(class)
@@ -4195,7 +4260,7 @@ execute:
 				}
 			}
 		}
-	done22:
+	done25:
 		method := heap.Addr(result)
 		block2 := (*meta.MethodBlock)(unsafe.Add(base, int(method)))
 		if meta.EntryKind(acquire((*uint32)(&block2.Kind))) != meta.Plain || block2.ExtraSize > 48 {
@@ -4217,7 +4282,7 @@ execute:
 			goto outOfBudget
 		}
 		goto dispatch
-	case 429, 433: // fast_unlock_method_ireturn, fast_unlock_method_freturn
+	case 431, 435: // fast_unlock_method_ireturn, fast_unlock_method_freturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4244,7 +4309,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 430, 434: // fast_check_locks_ireturn, fast_check_locks_freturn
+	case 432, 436: // fast_check_locks_ireturn, fast_check_locks_freturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4259,7 +4324,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(v))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 431, 435: // fast_unlock_method_lreturn, fast_unlock_method_dreturn
+	case 433, 437: // fast_unlock_method_lreturn, fast_unlock_method_dreturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4286,7 +4351,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		goto dispatch
-	case 432, 436: // fast_check_locks_lreturn, fast_check_locks_dreturn
+	case 434, 438: // fast_check_locks_lreturn, fast_check_locks_dreturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4301,7 +4366,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -16)) = uint64(v)
 		sp = unsafe.Add(sp, -16)
 		goto dispatch
-	case 437: // fast_unlock_method_areturn
+	case 439: // fast_unlock_method_areturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4328,7 +4393,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 438: // fast_check_locks_areturn
+	case 440: // fast_check_locks_areturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4343,7 +4408,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(v)
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 439: // fast_unlock_method_return
+	case 441: // fast_unlock_method_return
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4367,7 +4432,7 @@ execute:
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		goto dispatch
-	case 440: // fast_check_locks_return
+	case 442: // fast_check_locks_return
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4379,7 +4444,7 @@ execute:
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
 		bcp = unsafe.Add(invoke, length*bytecode.CellSize)
 		goto dispatch
-	case 441: // fast_unlock_method_zreturn
+	case 443: // fast_unlock_method_zreturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4407,7 +4472,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 442: // fast_check_locks_zreturn
+	case 444: // fast_check_locks_zreturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4423,7 +4488,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 443: // fast_unlock_method_breturn
+	case 445: // fast_unlock_method_breturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4451,7 +4516,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 444: // fast_check_locks_breturn
+	case 446: // fast_check_locks_breturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4467,7 +4532,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 445: // fast_unlock_method_creturn
+	case 447: // fast_unlock_method_creturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4495,7 +4560,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 446: // fast_check_locks_creturn
+	case 448: // fast_check_locks_creturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4511,7 +4576,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 447: // fast_unlock_method_sreturn
+	case 449: // fast_unlock_method_sreturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase+1 {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4539,7 +4604,7 @@ execute:
 		*(*uint64)(unsafe.Add(sp, -8)) = uint64(uint32(result))
 		sp = unsafe.Add(sp, -8)
 		goto dispatch
-	case 448: // fast_check_locks_sreturn
+	case 450: // fast_check_locks_sreturn
 		if t.LockDepth != (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).LockBase {
 			t.Message = thread.MsgUnlockMethod
 			goto Leave
@@ -4565,7 +4630,7 @@ execute:
 			{
 				if checkOffset != 0 {
 					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
-					goto done23
+					goto done26
 				}
 				var result2 uint32
 				{
@@ -4577,7 +4642,7 @@ execute:
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
-							goto done24
+							goto done27
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(target), uint32(class)
@@ -4586,10 +4651,10 @@ execute:
 						}
 					}
 				}
-			done24:
+			done27:
 				result = result2 != 0
 			}
-		done23:
+		done26:
 			if !result {
 				t.A = uint32(v)
 				t.Message = thread.MsgClassCast
@@ -4598,7 +4663,7 @@ execute:
 		}
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 665: // fast_checkcast_astore/1
+	case 663: // fast_checkcast_astore/1
 		v := *(*heap.Ref)(sp)
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
@@ -4608,7 +4673,7 @@ execute:
 			{
 				if checkOffset != 0 {
 					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
-					goto done25
+					goto done28
 				}
 				var result2 uint32
 				{
@@ -4620,7 +4685,7 @@ execute:
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
-							goto done26
+							goto done29
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(target), uint32(class)
@@ -4629,10 +4694,10 @@ execute:
 						}
 					}
 				}
-			done26:
+			done29:
 				result = result2 != 0
 			}
-		done25:
+		done28:
 			if !result {
 				t.A = uint32(v)
 				t.Message = thread.MsgClassCast
@@ -4641,7 +4706,7 @@ execute:
 		}
 		bcp = unsafe.Add(bcp, 12)
 		goto dispatch
-	case 796: // fast_checkcast_invokedirect/3
+	case 788: // fast_checkcast_invokedirect/3
 		v := *(*heap.Ref)(sp)
 		if v != heap.Null {
 			class := *(*heap.Addr)(unsafe.Add(unsafe.Add(base, int(v)<<heap.RefShift), heap.ClassOffset))
@@ -4651,7 +4716,7 @@ execute:
 			{
 				if checkOffset != 0 {
 					result = *(*heap.Addr)(unsafe.Add(unsafe.Add(base, checkOffset), int(class))) == target
-					goto done27
+					goto done30
 				}
 				var result2 uint32
 				{
@@ -4663,7 +4728,7 @@ execute:
 						entry := atomic.LoadUint64((*uint64)(unsafe.Add(base, int(table+probe&mask))))
 						if heap.Addr(entry) == target {
 							result2 = uint32(entry >> 32)
-							goto done28
+							goto done31
 						}
 						if entry == 0 {
 							t.A, t.B = uint32(target), uint32(class)
@@ -4672,10 +4737,10 @@ execute:
 						}
 					}
 				}
-			done28:
+			done31:
 				result = result2 != 0
 			}
-		done27:
+		done30:
 			if !result {
 				t.A = uint32(v)
 				t.Message = thread.MsgClassCast

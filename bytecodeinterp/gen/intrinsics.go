@@ -22,6 +22,10 @@ func intrinsics() {
 	case bytecode.FastIsInstance:
 		object, class := pop[heap.Ref](), *field[heap.Addr](popObject(), int(env.MirrorClass))
 		push(isInstance(object, class, classBlock(class).CheckOffset))
+	case bytecode.FastStringLength:
+		stringLength()
+	case bytecode.FastStringCharAt:
+		stringCharAt()
 	case bytecode.FastFullFence:
 		popObject()
 		atomic.AddInt32(&t.Budget, 0)

@@ -54,7 +54,6 @@ func commonSequences() [][MaxSteps]step {
 		bastore           = step(Bastore)<<3 | 1
 		bgetfield         = step(getfield+Op(TByte))<<3 | 3
 		bipush            = step(FastIconst)<<3 | 2
-		bputfield         = step(putfield+Op(TByte))<<3 | 3
 		caload            = step(Caload)<<3 | 1
 		checkcast         = step(FastCheckcast)<<3 | 3
 		creturn           = step(FastCreturn)<<3 | 1
@@ -85,6 +84,7 @@ func commonSequences() [][MaxSteps]step {
 		ifIcmpne          = step(FastIfIcmpne)<<3 | 3
 		ifeq              = step(FastIfeq)<<3 | 3
 		ifge              = step(FastIfge)<<3 | 3
+		ifgt              = step(FastIfgt)<<3 | 3
 		ifle              = step(FastIfle)<<3 | 3
 		iflt              = step(FastIflt)<<3 | 3
 		ifne              = step(FastIfne)<<3 | 3
@@ -106,7 +106,6 @@ func commonSequences() [][MaxSteps]step {
 		invokevirtual     = step(FastInvokevirtual)<<3 | 3
 		ior               = step(Ior)<<3 | 1
 		iputfield         = step(putfield+Op(TInt))<<3 | 3
-		irem              = step(Irem)<<3 | 1
 		ireturn           = step(FastIreturn)<<3 | 1
 		ishl              = step(Ishl)<<3 | 1
 		ishr              = step(Ishr)<<3 | 1
@@ -129,14 +128,12 @@ func commonSequences() [][MaxSteps]step {
 		lload             = step(FastLload)<<3 | 2
 		lloadN            = step(FastLload)<<3 | 1
 		lmul              = step(Lmul)<<3 | 1
-		lor               = step(Lor)<<3 | 1
 		lputfield         = step(putfield+Op(TLong))<<3 | 3
 		lreturn           = step(FastLreturn)<<3 | 1
 		lshl              = step(Lshl)<<3 | 1
 		lshr              = step(Lshr)<<3 | 1
 		lstore            = step(FastLstore)<<3 | 2
 		lushr             = step(Lushr)<<3 | 1
-		lxor              = step(Lxor)<<3 | 1
 		newObject         = step(FastNew)<<3 | 3
 		objectInit        = step(FastObjectInit)<<3 | 3
 		pop               = step(Pop)<<3 | 1
@@ -157,84 +154,81 @@ func commonSequences() [][MaxSteps]step {
 		{aloadN, agetfield, areturn}, {astoreN, aloadN}, {iloadN, iloadN}, {zgetstatic, ifeq, aloadN, bgetfield},
 		{aloadN, aloadN, invokedirect}, {aloadN, objectInit}, {aloadN, ifnonnull}, {istoreN, iloadN}, {dmul, dload},
 		{iloadN, bipush}, {aloadN, agetfield, arraylength}, {aloadN, dup, igetfield}, {lstore, lload}, {istore, iload},
-		{aloadN, iloadN, iinc}, {aload, dup, dgetfield}, {aloadN, agetfield, iloadN}, {astore, aload}, {aloadN, iload},
-		{aloadN, invokeinterface}, {ifeq, aloadN, agetfield}, {ladd, lldc}, {aloadN, instanceof, ifeq},
-		{aloadN, agetfield, ifnonnull}, {iconstN, jump}, {aloadN, agetfield, ifnull}, {iload, iloadN, ifIcmpge, lload},
-		{iloadN, jump}, {iload, laload}, {iload, laload, lmul}, {iconstN, istore}, {ifne, iconstN, jump},
-		{aloadN, agetfield, agetfield}, {i2l, ladd}, {dmul, dadd}, {aloadN, igetfield, ireturn}, {iadd, ireturn},
-		{iloadN, iconstN, isub, invokestatic}, {zgetstatic, ifne}, {aloadN, arraylength}, {iloadN, iconstN, imul},
-		{aload, iload, aaload, astore}, {aloadN, iloadN, iputfield, vreturn}, {iloadN, iloadN, ifIcmpge},
-		{iloadN, invokedirect}, {aloadN, agetfield, astoreN}, {aload, agetfield}, {iloadN, iload},
+		{aloadN, iloadN, iinc}, {aload, dup, dgetfield}, {aloadN, agetfield, iloadN}, {agetstatic, invokestatic},
+		{astore, aload}, {aloadN, iload}, {aloadN, invokeinterface}, {ifeq, aloadN, agetfield}, {ladd, lldc},
+		{aloadN, instanceof, ifeq}, {aloadN, agetfield, ifnonnull}, {iconstN, jump}, {aloadN, agetfield, ifnull},
+		{iload, iloadN, ifIcmpge, lload}, {iloadN, jump}, {iload, laload}, {iload, laload, lmul}, {iconstN, istore},
+		{ifne, iconstN, jump}, {aloadN, agetfield, agetfield}, {i2l, ladd}, {dmul, dadd}, {aloadN, igetfield, ireturn},
+		{iadd, ireturn}, {iloadN, iconstN, isub, invokestatic}, {zgetstatic, ifne}, {aloadN, arraylength},
+		{iloadN, iconstN, imul}, {aload, iload, aaload, astore}, {aloadN, iloadN, iputfield, vreturn},
+		{iloadN, iloadN, ifIcmpge}, {iloadN, invokedirect}, {aloadN, agetfield, astoreN}, {aload, agetfield}, {iloadN, iload},
 		{aloadN, aloadN, agetfield}, {iloadN, iloadN, invokestatic}, {aloadN, iconstN}, {iconstN, isub},
 		{aloadN, agetfield, iload}, {iloadN, iadd}, {iload, iload}, {iloadN, iconstN}, {aload, iload},
 		{aloadN, agetfield, invokedirect}, {aloadN, iloadN, invokedirect}, {iloadN, iloadN, ifIcmplt}, {aloadN, ifnull},
 		{iloadN, bipush, iushr}, {iloadN, iflt, iloadN}, {aloadN, aloadN, invokevirtual}, {iloadN, iconstN, ifIcmpge},
 		{aloadN, igetfield, aloadN, igetfield}, {iconstN, ireturn}, {iload, iadd, baload}, {aloadN, iloadN, iloadN},
-		{aloadN, agetfield, invokestatic}, {sipush, iand}, {aloadN, agetfield, astore}, {iload, caload}, {iloadN, caload},
-		{aloadN, zgetfield, ifeq}, {baload, sipush, iand, i2c}, {iloadN, isub}, {iloadN, aloadN, arraylength},
-		{istoreN, iinc, jump}, {aloadN, agetfieldVolatile}, {iload, iadd}, {iload, bipush}, {istore, iloadN},
-		{aloadN, igetfield, istoreN}, {aloadN, aloadN, aputfield, vreturn}, {iadd, istoreN}, {ishr, ireturn}, {dload, dload},
-		{aloadN, igetfield, iconstN}, {dsub, dstore}, {aloadN, aloadN, igetfield}, {aloadN, agetfield, igetfield},
-		{lload, land, lxor}, {aloadN, iloadN, iputfield}, {ifIcmpge, aloadN, iloadN, baload}, {aload, igetfield},
-		{iconstN, iadd}, {baload, sipush, iand}, {aloadN, agetfield, aloadN, agetfield}, {iconstN, istoreN},
-		{aloadN, objectInit, vreturn}, {aloadN, igetfield, i2l}, {dup, istore}, {aloadN, bgetfield}, {ifeq, iconstN, jump},
-		{aload, invokevirtual}, {aloadN, agetfield, iloadN, aaload}, {ladd, lreturn}, {aload, iload, iinc},
-		{aloadN, agetfield, invokevirtual}, {iaload, i2l, lldc, land}, {aload, checkcast}, {istore, bipush, iloadN, imul},
-		{aload, instanceof, ifeq}, {aloadN, aload}, {iloadN, ifeq}, {astoreN, aloadN, ifnonnull}, {aload, aload},
-		{aload, invokedirect}, {istore, iload, iload}, {lload, bipush}, {iload, iconstN}, {aloadN, arraylength, ifIcmplt},
-		{iload, ifeq}, {iadd, istore}, {dupX1, iconstN, iadd, iputfield}, {iconstN, iadd, iputfield}, {agetstatic, iloadN},
-		{iinc, iload}, {dup, astoreN, ifnull}, {aloadN, iconstN, iputfield}, {aloadN, iloadN, iconstN, iadd},
-		{iloadN, aloadN, igetfield}, {iload, invokestatic}, {aloadN, lloadN}, {aloadN, bipush},
-		{aloadN, aloadN, invokestatic}, {astore, aload, ifnull}, {iload, sipush, iand, iadd}, {aloadN, aconstNull},
-		{aload, areturn}, {istore, iload, bipush}, {iloadN, iloadN, iloadN, invokestatic}, {aloadN, aloadN, iloadN},
-		{iload, ifIcmpne}, {iloadN, ifge}, {aloadN, iload, invokedirect}, {aloadN, aconstNull, aputfield},
-		{astoreN, aloadN, ifnull}, {aload, invokeinterface}, {aloadN, iloadN, invokevirtual}, {aload, ifnull},
-		{aloadN, agetfield, iconstN}, {iconstN, lushr}, {aloadN, aloadN, ifAcmpne}, {aloadN, lgetfield}, {checkcast, areturn},
-		{iload, bipush, iushr}, {lload, lload}, {aconstNull, areturn}, {lldc, land}, {iloadN, ifIcmpne},
+		{aloadN, agetfield, invokestatic}, {sipush, iand}, {aloadN, agetfield, astore}, {aloadN, zgetfield, ifeq},
+		{baload, sipush, iand, i2c}, {iloadN, isub}, {iloadN, aloadN, arraylength}, {istoreN, iinc, jump},
+		{aloadN, agetfieldVolatile}, {iload, iadd}, {iload, bipush}, {istore, iloadN}, {aloadN, igetfield, istoreN},
+		{aloadN, aloadN, aputfield, vreturn}, {iadd, istoreN}, {ishr, ireturn}, {dload, dload}, {aloadN, igetfield, iconstN},
+		{dsub, dstore}, {aloadN, aloadN, igetfield}, {aloadN, agetfield, igetfield}, {aloadN, iloadN, iputfield},
+		{ifIcmpge, aloadN, iloadN, baload}, {aload, igetfield}, {iconstN, iadd}, {baload, sipush, iand},
+		{aloadN, agetfield, aloadN, agetfield}, {iconstN, istoreN}, {aloadN, objectInit, vreturn}, {aloadN, igetfield, i2l},
+		{dup, istore}, {aloadN, bgetfield}, {iloadN, iloadN, agetstatic}, {iloadN, aloadN, arraylength, invokestatic},
+		{ladd, lstore}, {ifeq, iconstN, jump}, {aload, invokevirtual}, {aloadN, agetfield, iloadN, aaload}, {ladd, lreturn},
+		{aload, iload, iinc}, {aloadN, agetfield, invokevirtual}, {iaload, i2l, lldc, land}, {aload, checkcast},
+		{istore, bipush, iloadN, imul}, {aload, instanceof, ifeq}, {aloadN, aload}, {iloadN, ifeq},
+		{astoreN, aloadN, ifnonnull}, {aload, aload}, {aload, invokedirect}, {istore, iload, iload}, {lload, bipush},
+		{iload, iconstN}, {aloadN, arraylength, ifIcmplt}, {iload, ifeq}, {iadd, istore}, {dupX1, iconstN, iadd, iputfield},
+		{iconstN, iadd, iputfield}, {agetstatic, iloadN}, {iinc, iload}, {dup, astoreN, ifnull}, {aloadN, iconstN, iputfield},
+		{aloadN, iloadN, iconstN, iadd}, {iloadN, aloadN, igetfield}, {iload, invokestatic}, {aloadN, lloadN}, {aloadN, bipush},
+		{aloadN, aloadN, invokestatic}, {astore, aload, ifnull}, {aloadN, aconstNull}, {aload, areturn},
+		{istore, iload, bipush}, {iloadN, iloadN, iloadN, invokestatic}, {aloadN, aloadN, iloadN}, {iloadN, ifge},
+		{aloadN, iload, invokedirect}, {aloadN, aconstNull, aputfield}, {astoreN, aloadN, ifnull}, {aload, invokeinterface},
+		{aloadN, iloadN, invokevirtual}, {aload, ifnull}, {aloadN, agetfield, iconstN}, {aloadN, aloadN, ifAcmpne},
+		{aloadN, lgetfield}, {checkcast, areturn}, {lload, lload}, {aconstNull, areturn}, {lldc, land}, {iloadN, ifIcmpne},
 		{aloadN, checkcast, astoreN}, {iload, iadd, iload, isub}, {istore, iload, iconstN}, {iload, ifne},
-		{agetstatic, ifAcmpeq}, {iconstN, invokedirect}, {iloadN, ifIcmpge}, {aloadN, iconstN, zputfield},
-		{lloadN, lldc, lcmp}, {iloadN, iconstN, ishl, istoreN}, {iand, ireturn}, {aloadN, aldc}, {aloadN, aload, aputfield},
+		{agetstatic, ifAcmpeq}, {iconstN, invokedirect}, {iloadN, ifIcmpge}, {aloadN, iconstN, zputfield}, {lloadN, lldc, lcmp},
+		{iloadN, iconstN, ishl, istoreN}, {iand, ireturn}, {aloadN, aldc}, {aloadN, aload, aputfield},
 		{iconstN, iadd, invokestatic}, {i2b, bastore}, {lconst1, ladd}, {ishl, ior}, {bipush, lshl}, {aconstNull, aconstNull},
-		{iaload, ixor}, {imul, ireturn}, {aconstNull, astore}, {aloadN, iload, aaload, astore}, {agetstatic, areturn},
-		{istore, jump}, {aload, arraylength}, {checkcast, astoreN}, {aloadN, ifnull, aloadN, aloadN},
-		{istore, aloadN, agetfield, iload}, {istore, aloadN, iload}, {aloadN, aloadN, aloadN, aloadN}, {lload, bipush, lushr},
-		{iand, ifeq}, {ifIcmplt, iloadN, igetstatic, ifIcmpgt}, {aloadN, iloadN, invokestatic},
-		{aloadN, agetfield, invokeinterface}, {iload, bipush, iand}, {iloadN, iloadN, ifIcmpgt},
-		{aload, iload, invokevirtual}, {lload, ladd, lstore}, {ifeq, iload}, {lload, l2i, iastore}, {dup, istoreN},
-		{iconstN, ifIcmpne}, {astore, jump}, {iload, ireturn}, {iadd, i2l, ladd}, {iconstN, lshl},
-		{aloadN, iloadN, baload, ifIcmpeq}, {dup, astoreN}, {lload, aload, aload}, {istoreN, iloadN, bipush},
-		{aloadN, iload, iinc, baload}, {aloadN, agetfield, arraylength, ifIcmpge}, {lconst0, lcmp}, {iaload, ireturn},
-		{iputfield, vreturn}, {iconstN, invokestatic}, {aloadN, checkcast, invokedirect}, {iload, bipush, ifIcmpge},
-		{aloadN, checkcast, agetfield, areturn}, {bipush, lshr}, {aloadN, zgetfield, ifne}, {aloadN, igetfield, ifIcmplt},
-		{iastore, iinc, jump}, {aloadN, dup, lgetfield}, {lloadN, lloadN}, {aloadN, igetfield, bipush},
-		{aloadN, iconstN, invokedirect}, {aloadN, aloadN, lloadN}, {aload, iloadN, iinc}, {i2l, invokedirect},
-		{iconstN, iushr}, {aloadN, agetstatic}, {iload, i2b, bastore}, {aloadN, agetstatic, aputfield}, {iloadN, ifle},
-		{iload, invokevirtual}, {dup, astore, ifnonnull}, {aload, iloadN}, {aload, ifnonnull}, {aloadN, astoreN},
-		{agetstatic, ifAcmpne}, {agetstatic, aloadN, iloadN}, {iload, iflt, aloadN, iload}, {lshl, lor},
-		{istore, iload, sipush}, {iloadN, aloadN, igetfield, ifIcmpge}, {aloadN, aloadN, aloadN, invokedirect},
-		{iloadN, iadd, ireturn}, {iload, invokedirect}, {lloadN, ladd}, {iloadN, iand}, {aloadN, agetfield, iloadN, iconstN},
-		{ishl, aloadN, iloadN}, {iconstN, iand}, {aloadN, aastore}, {iload, aloadN, arraylength, ifIcmpge},
-		{aloadN, igetfield, invokestatic}, {baload, sipush, iand, igetstatic}, {iloadN, i2l}, {istore, iload, iflt},
-		{aloadN, aloadN, iconstN}, {newObject, dup, iloadN, invokedirect}, {iload, aloadN, igetfield}, {pop, aloadN, areturn},
-		{iloadN, iloadN, iconstN, isub}, {iloadN, iconstN, idiv}, {lstore, lloadN, lload}, {aloadN, iloadN, invokeinterface},
-		{lstore, lload, lldc}, {baload, ifIcmpeq}, {iconstN, imul}, {iaload, istore, iload}, {aload, iconstN},
-		{ixor, ireturn}, {astoreN, aloadN, agetfield}, {aloadN, aload, invokevirtual}, {astore, agetstatic}, {iconstN, ishl},
-		{lloadN, l2i}, {iload, ifIcmpne, aloadN, agetfield}, {istore, iconstN, istore}, {dup, astore, ifnull}, {iload, iand},
-		{pop, vreturn}, {iloadN, iconstN, ishl}, {lconst1, land}, {iloadN, iflt, iloadN, iloadN},
-		{aloadN, aloadN, iloadN, invokedirect}, {aloadN, lgetfield, lreturn}, {aloadN, agetfield, aloadN, invokedirect},
-		{baload, iloadN, i2b, ifIcmpne}, {lload, lmul}, {iloadN, ildc, iand}, {aloadN, aloadN, agetfield, aputfield},
-		{aloadN, agetstatic, ifAcmpne}, {iloadN, iflt, aloadN, iloadN}, {iloadN, bipush, ifIcmpeq},
-		{iloadN, iconstN, ifIcmpne}, {iinc, iinc, jump}, {aloadN, igetfield, iload, isub},
-		{aloadN, agetfield, aloadN, invokevirtual}, {isub, istoreN, iloadN}, {iloadN, sipush}, {iload, iaload},
-		{aloadN, agetfield, iloadN, invokevirtual}, {aloadN, aloadN, checkcast, invokedirect}, {newObject, dup, invokedirect},
-		{aloadN, aload, invokedirect}, {aloadN, iload, iinc}, {iloadN, aloadN, igetfield, ifIcmplt}, {bastore, iinc, jump},
-		{ishr, istoreN, iloadN}, {aloadN, arraylength, istoreN}, {aconstNull, astoreN}, {lloadN, iloadN},
-		{checkcast, invokedirect}, {agetstatic, aloadN, lgetstatic}, {iinc, iload, iload, ifIcmpgt},
+		{imul, ireturn}, {aconstNull, astore}, {aloadN, iload, aaload, astore}, {agetstatic, areturn}, {istore, jump},
+		{aload, arraylength}, {checkcast, astoreN}, {aloadN, ifnull, aloadN, aloadN}, {istore, aloadN, agetfield, iload},
+		{istore, aloadN, iload}, {aloadN, aloadN, aloadN, aloadN}, {lload, bipush, lushr}, {iand, ifeq},
+		{ifIcmplt, iloadN, igetstatic, ifIcmpgt}, {aloadN, iloadN, invokestatic}, {aloadN, agetfield, invokeinterface},
+		{iload, bipush, iand}, {iloadN, iloadN, ifIcmpgt}, {aload, iload, invokevirtual}, {lload, ladd, lstore}, {ifeq, iload},
+		{lload, l2i, iastore}, {dup, istoreN}, {iconstN, ifIcmpne}, {astore, jump}, {iload, ireturn}, {iadd, i2l, ladd},
+		{iconstN, lshl}, {dup, astoreN}, {lload, aload, aload}, {istoreN, iloadN, bipush},
+		{aloadN, agetfield, arraylength, ifIcmpge}, {lconst0, lcmp}, {iaload, ireturn}, {iputfield, vreturn},
+		{iconstN, invokestatic}, {aloadN, checkcast, invokedirect}, {aloadN, checkcast, agetfield, areturn}, {bipush, lshr},
+		{aloadN, zgetfield, ifne}, {aloadN, igetfield, ifIcmplt}, {iastore, iinc, jump}, {aloadN, dup, lgetfield},
+		{lloadN, lloadN}, {aloadN, igetfield, bipush}, {aloadN, iconstN, invokedirect}, {aloadN, aloadN, lloadN},
+		{aload, iloadN, iinc}, {iconstN, iushr}, {aloadN, agetstatic}, {iload, i2b, bastore}, {iloadN, ifle},
+		{iload, invokevirtual}, {dup, astore, ifnonnull}, {iloadN, iload, ifIcmpge}, {aloadN, jump}, {lcmp, ifle}, {lcmp, ifgt},
+		{iload, isub}, {zgetstatic, ifeq}, {ior, ireturn}, {aloadN, agetfieldVolatile, areturn},
+		{agetstatic, aloadN, invokedirect}, {bipush, iushr}, {aloadN, iloadN, iloadN, invokestatic}, {aload, iloadN},
+		{aload, ifnonnull}, {aloadN, astoreN}, {agetstatic, ifAcmpne}, {agetstatic, aloadN, iloadN}, {istore, iload, sipush},
+		{iloadN, aloadN, igetfield, ifIcmpge}, {aloadN, aloadN, aloadN, invokedirect}, {iloadN, iadd, ireturn},
+		{iload, invokedirect}, {iloadN, iand}, {aloadN, agetfield, iloadN, iconstN}, {ishl, aloadN, iloadN}, {iconstN, iand},
+		{aloadN, aastore}, {iload, aloadN, arraylength, ifIcmpge}, {aloadN, igetfield, invokestatic},
+		{baload, sipush, iand, igetstatic}, {iloadN, i2l}, {istore, iload, iflt}, {aloadN, aloadN, iconstN},
+		{newObject, dup, iloadN, invokedirect}, {iload, aloadN, igetfield}, {pop, aloadN, areturn},
+		{iloadN, iloadN, iconstN, isub}, {iloadN, iconstN, idiv}, {aloadN, iloadN, invokeinterface}, {iconstN, imul},
+		{iaload, istore, iload}, {aload, iconstN}, {ixor, ireturn}, {astoreN, aloadN, agetfield},
+		{aloadN, aload, invokevirtual}, {astore, agetstatic}, {iconstN, ishl}, {lloadN, l2i},
+		{iload, ifIcmpne, aloadN, agetfield}, {istore, iconstN, istore}, {dup, astore, ifnull}, {iload, iand}, {pop, vreturn},
+		{iloadN, iconstN, ishl}, {iloadN, iflt, iloadN, iloadN}, {aloadN, aloadN, iloadN, invokedirect},
+		{aloadN, lgetfield, lreturn}, {aloadN, agetfield, aloadN, invokedirect}, {iloadN, ildc, iand},
+		{aloadN, aloadN, agetfield, aputfield}, {aloadN, agetstatic, ifAcmpne}, {iloadN, bipush, ifIcmpeq},
+		{iloadN, iconstN, ifIcmpne}, {aloadN, igetfield, iload, isub}, {aloadN, agetfield, aloadN, invokevirtual},
+		{isub, istoreN, iloadN}, {iloadN, sipush}, {iload, iaload}, {aloadN, agetfield, iloadN, invokevirtual},
+		{aloadN, aloadN, checkcast, invokedirect}, {newObject, dup, invokedirect}, {aloadN, aload, invokedirect},
+		{aloadN, iload, iinc}, {iloadN, aloadN, igetfield, ifIcmplt}, {bastore, iinc, jump}, {ishr, istoreN, iloadN},
+		{aloadN, arraylength, istoreN}, {aconstNull, astoreN}, {checkcast, invokedirect}, {agetstatic, aloadN, lgetstatic},
 		{istoreN, iloadN, ildc, iand}, {aloadN, aloadN, aloadN, invokeinterface}, {istore, iload, ifge}, {aputfield, vreturn},
-		{astore, aload, ifnonnull}, {irem, ifne}, {dup, astore, aloadN, ifAcmpeq}, {lloadN, invokestatic},
-		{iload, ifIcmpeq, jump}, {istore, aload, iload}, {aloadN, checkcast, invokestatic}, {iloadN, invokevirtual},
-		{dup, astoreN, agetfield, astoreN}, {aloadN, igetfieldVolatile}, {iconstN, iadd, dupX1, iputfield}, {aaload, areturn},
-		{iloadN, bipush, ifIcmpne}, {aloadN, iconstN, invokevirtual}, {lloadN, lconst0, lcmp}, {iload, i2b, bastore, jump},
+		{astore, aload, ifnonnull}, {dup, astore, aloadN, ifAcmpeq}, {lloadN, invokestatic}, {istore, aload, iload},
+		{aloadN, checkcast, invokestatic}, {iloadN, invokevirtual}, {dup, astoreN, agetfield, astoreN},
+		{aloadN, igetfieldVolatile}, {iconstN, iadd, dupX1, iputfield}, {aaload, areturn}, {iloadN, bipush, ifIcmpne},
+		{aloadN, iconstN, invokevirtual}, {lloadN, lconst0, lcmp}, {iload, i2b, bastore, jump},
 		{i2l, igetstatic, lshl, igetstatic}, {iloadN, isub, ifle}, {pop, jump}, {lputfield, vreturn}, {dupX1, aputfield},
 		{ifeq, aloadN, agetfield, agetfield}, {iloadN, bipush, ifIcmple}, {iloadN, istoreN}, {bipush, ifIcmpne},
 		{iload, bipush, ifIcmpne}, {aloadN, ifAcmpne}, {aloadN, ifnull, aloadN, invokevirtual}, {dup, igetfield},
@@ -245,8 +239,8 @@ func commonSequences() [][MaxSteps]step {
 		{iputfield, aloadN, areturn}, {iload, iflt}, {dup, istore, ifle}, {aload, invokestatic},
 		{newObject, dup, aloadN, invokedirect}, {iadd, invokestatic}, {ifIcmplt, iload, bipush, ifIcmpgt},
 		{bipush, iload, imul}, {sipush, iadd, aaload, areturn}, {ishl, ior, i2c, creturn}, {bipush, iushr, ixor},
-		{astoreN, aloadN, instanceof, ifeq}, {iload, iloadN, i2b, ifIcmpne}, {iload, iastore, iload},
-		{iload, iloadN, isub, invokedirect}, {iload, ishl, iload, iload}, {iloadN, i2c, istoreN},
-		{aloadN, iloadN, bputfield, vreturn}, {bipush, iloadN, imul}, {aloadN, aloadN, aconstNull, invokevirtual},
+		{astoreN, aloadN, instanceof, ifeq}, {iload, iloadN, i2b, ifIcmpne}, {iload, iastore, iload}, {iloadN, i2c, istoreN},
+		{aloadN, aloadN, aconstNull, invokevirtual},
+		{iinc, iinc, jump}, {iload, caload}, {iloadN, caload}, // the last two are HotSpot's fast_icaload
 	}
 }

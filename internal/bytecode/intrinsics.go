@@ -8,6 +8,8 @@ const (
 	FastObjectInit Op = firstIntrinsic + iota
 	FastGetClass
 	FastIsInstance
+	FastStringLength
+	FastStringCharAt
 	FastFullFence
 	FastCompareAndSetInt // these six fall back where the object is null
 	FastCompareAndSetLong
@@ -32,7 +34,7 @@ const (
 )
 
 var intrinsicNames = [NumActions - firstIntrinsic]string{
-	"object_init", "get_class", "is_instance", "full_fence",
+	"object_init", "get_class", "is_instance", "string_length", "string_char_at", "full_fence",
 	"compare_and_set_int", "compare_and_set_long", "compare_and_set_reference",
 	"compare_and_exchange_int", "compare_and_exchange_long", "compare_and_exchange_reference",
 	"identity_hash_code", "current_thread", "current_carrier_thread", "arraycopy", "sqrt",

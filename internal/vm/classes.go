@@ -60,6 +60,8 @@ func (t *Thread) Genesis() error {
 		class, field string
 	}{
 		{&t.Offsets.Referent, "java/lang/ref/Reference", "referent"},
+		{&t.Offsets.StringValue, stringValue.Class, stringValue.Name},
+		{&t.Offsets.StringCoder, stringCoder.Class, stringCoder.Name},
 		{&t.Offsets.Form, "java/lang/invoke/MethodHandle", "form"},
 		{&t.Offsets.VMEntry, "java/lang/invoke/LambdaForm", "vmentry"},
 		{&t.Offsets.VMTarget, "java/lang/invoke/MemberName", "vmtarget"},

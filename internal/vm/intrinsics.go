@@ -36,6 +36,8 @@ var langIntrinsics = [...]struct {
 	{"Object", "<init>", bytecode.FastObjectInit},
 	{"Object", "getClass", bytecode.FastGetClass},
 	{"Class", "isInstance", bytecode.FastIsInstance},
+	{"String", "length", bytecode.FastStringLength},
+	{"String", "charAt", bytecode.FastStringCharAt},
 	{"System", "identityHashCode", bytecode.FastIdentityHashCode},
 	{"System", "arraycopy", bytecode.FastArraycopy},
 	{"Thread", "currentThread", bytecode.FastCurrentThread},

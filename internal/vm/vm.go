@@ -84,6 +84,8 @@ type VM struct {
 type Offsets struct {
 	MirrorClass uint32 // Class.vmclass, injected: the Addr of the class that a mirror stands for
 	Referent    uint32 // Reference.referent
+	StringValue uint32 // String.value
+	StringCoder uint32 // String.coder
 	Form        uint32 // MethodHandle.form
 	VMEntry     uint32 // LambdaForm.vmentry
 	VMTarget    uint32 // MemberName.vmtarget, injected: the Addr of the method

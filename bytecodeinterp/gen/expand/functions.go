@@ -53,20 +53,6 @@ func firstInstruction(steps []bytecode.Step) []bytecode.Step {
 	return steps[:1]
 }
 
-// threaded returns run, in which each form has a label.
-func threaded(src *source) string {
-	f := &function{source: src}
-	groups := f.groups(func(steps []bytecode.Step) []bytecode.Step { return steps })
-	f.printf("// run interprets the thread's top frame, and those that it calls or returns to, until it has a message.\n")
-	f.printf("func run%s{\n%s}\n", signature, f.routine("Resume"))
-	f.printf("dispatch:\nop = fetch(bcp)\nexecute:\nswitch op {\n")
-	for _, g := range groups {
-		f.printf("case %s: // %s\n%s", numbers(g.forms), g.title(), g.code)
-	}
-	f.printf("}\n")
-	return f.finish()
-}
-
 // finish adds the routines, of which Leave comes last.
 func (f *function) finish() string {
 	f.printf("panic(\"a cell holds no form\")\n")

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
-	"sync/atomic"
 	"unsafe"
 
 	"jvm.example/jvm/internal/bytecode"
@@ -52,12 +51,12 @@ func fillIf[T heap.Primitive](ok bool, elements []T, v T) error {
 }
 
 // fill stores whole words where it can. It does not copy from what it has stored, which another thread may change.
-func fill[T heap.Primitive | heap.Ref](elements []T, v T) {
+func fill[T heap.Primitive](elements []T, v T) {
 	var pattern struct {
 		_      [0]uint64
 		copies [32]T
 	}
-	if len(elements) >= 2*len(pattern.copies) {
+	if len(elements) >= 2*len(pattern.copies) && !heap.CopyTears {
 		for i := range pattern.copies {
 			pattern.copies[i] = v
 		}
@@ -80,18 +79,16 @@ func fillObjects(t *vm.Thread, array, v heap.Ref) error {
 	return fillObjectRange(t, array, 0, t.Length(array), v)
 }
 
-// fillObjectRange stores one reference at a time, so that no thread sees a part of one.
 func fillObjectRange(t *vm.Thread, array heap.Ref, from, to int32, v heap.Ref) error {
 	elements, ok := between[int32](t, array, from, to)
 	if !ok || v != heap.Null && !t.ClassOf(v).IsSubtypeOf(t.ClassOf(array).Component) {
 		return vm.ErrDeclined
 	}
 	if v != heap.Null {
-		atomic.AddInt32(&t.Budget, 0) // a fence: the stores may publish the object
 		t.MarkElements(array, int(from), len(elements))
 	}
 	for i := range elements {
-		elements[i] = int32(v)
+		heap.Publish((*heap.Ref)(unsafe.Pointer(&elements[i])), v)
 	}
 	return nil
 }

@@ -131,7 +131,7 @@ func getChars(t *vm.Thread, value heap.Ref, from, to int32, dst heap.Ref, at int
 	if !ok || !ok2 || to < from {
 		return vm.ErrDeclined
 	}
-	copy(target, source)
+	heap.Copy(bytesOf(target), bytesOf(source))
 	return nil
 }
 

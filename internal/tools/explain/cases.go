@@ -183,13 +183,17 @@ func expanded(op bytecode.Op) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	number := strconv.Itoa(int(op))
+	// The shared switch comes first, and gives the label of the form's code.
+	number, label := strconv.Itoa(int(op)), ""
 	for node := range ast.Preorder(s.functions["run"]) {
 		if clause, ok := node.(*ast.CaseClause); ok && slices.ContainsFunc(clause.List, func(e ast.Expr) bool {
 			literal, ok := e.(*ast.BasicLit)
 			return ok && literal.Value == number
 		}) {
-			return s.excerpt(clause), nil
+			label = clause.Body[0].(*ast.BranchStmt).Label.Name
+		}
+		if labelled, ok := node.(*ast.LabeledStmt); ok && labelled.Label.Name == label {
+			return s.excerpt(labelled), nil
 		}
 	}
 	return nil, fmt.Errorf("%v has no case of its own in run", op)

@@ -194,6 +194,10 @@ func (c *catalogue) addObjects() {
 	c.add(objects, step(bytecode.FastGetClass, 3), object, "invokevirtual java/lang/Object"+getClass, anything)
 	c.add(objects, step(bytecode.FastIsInstance, 3), "I", "invokevirtual java/lang/Class.isInstance:(Ljava/lang/Object;)Z",
 		strict(object, "{O}, invokevirtual java/lang/Object"+getClass, "ldc class:Shape", "ldc class:Node$Leaf"), anything)
+	text := strict(object, mostly([]string{"ldc string:Latin1é", "ldc string:UTF16€"}, "aconst_null")...)
+	c.add(library, step(bytecode.FastStringLength, 3), "I", "invokevirtual java/lang/String.length:()I", text)
+	c.add(library, step(bytecode.FastStringCharAt, 3), "I", "invokevirtual java/lang/String.charAt:(I)C", text,
+		strict("I", "{I}, bipush 7, iand", "{I}, bipush 9, irem"))
 	c.add(library, step(bytecode.FastIdentityHashCode, 3), "I",
 		"invokestatic java/lang/System.identityHashCode:(Ljava/lang/Object;)I, swap, invokevirtual java/lang/Object.hashCode:()I, isub", strict(node, "{N}, dup"))
 	c.add(library, step(bytecode.FastCurrentThread, 3), object, "invokestatic java/lang/Thread.currentThread:()Ljava/lang/Thread;")
