@@ -157,7 +157,7 @@ func (r *Registry) mapReferences(c *meta.Class, inherited meta.RefMap, static bo
 func enterDisplay(c *meta.Class) {
 	if depth := slices.Index(c.Display[:], 0); depth >= 0 {
 		c.Display[depth] = c.Addr
-		c.CheckOffset = uint32(unsafe.Offsetof(c.ClassBlock.Display) + uintptr(depth)*unsafe.Sizeof(c.Addr))
+		c.CheckOffset = uint32(unsafe.Offsetof(meta.ClassBlock{}.Display) + uintptr(depth)*unsafe.Sizeof(c.Addr))
 	}
 }
 

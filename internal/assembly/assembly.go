@@ -129,6 +129,7 @@ func (p *plan) config() vm.Config {
 		JDK:            p.library,
 		MaxHeap:        p.maxHeap,
 		StackSize:      cmp.Or(o.StackSize, defaultStackSize),
+		Tuning:         o.Tuning,
 		GCStress:       o.GCStress,
 		BootClassPath:  o.BootClassPath,
 		PatchModules:   patches(p.properties),

@@ -47,7 +47,6 @@ func CPUFeatures(engine string) []string {
 // install gives a new VM its engine. Where the system refuses executable memory,
 // that is the zero engine, unless the template engine was asked for by name.
 func (m *Machine) install(engine string, o *Options) (err error) {
-	m.Tuning = o.Tuning
 	if engine == Template {
 		options := amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Command.Baseline}
 		// Where the options say when to stitch, it happens just then.

@@ -30,6 +30,10 @@ func isFlag(kind, name string) bool {
 
 // flag takes what follows -XX:, which is +Name, -Name or Name=value.
 func (c *configuration) flag(text string) error {
+	if recording := "StartFlightRecording"; strings.HasPrefix(text, recording) { // it has a syntax of its own
+		c.ignore(recording)
+		return nil
+	}
 	on := strings.HasPrefix(text, "+")
 	signed := on || strings.HasPrefix(text, "-")
 	if signed {
@@ -52,6 +56,11 @@ func (c *configuration) flag(text string) error {
 		c.switchFlag(name, on)
 	}
 	return nil
+}
+
+// ignore warns of a flag that asks for more than tuning, and gets nothing.
+func (c *configuration) ignore(name string) {
+	c.warn("Ignoring option " + name + "; this VM does not support it")
 }
 
 func (c *configuration) switchFlag(name string, on bool) {
@@ -93,8 +102,8 @@ func (c *configuration) valueFlag(name, value string) bool {
 		c.MaxHeap = size
 	case "MaxRAM":
 		c.maxRAM = size
-	case "StartFlightRecording", "OnOutOfMemoryError":
-		c.warn("Ignoring option " + name + "; this VM does not support it")
+	case "OnOutOfMemoryError":
+		c.ignore(name)
 		return true
 	case "InitialHeapSize":
 		c.InitialHeap = size

@@ -199,3 +199,13 @@ func TestSplitsArgumentFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestWarnsOfOptionsThatStartNothing(t *testing.T) {
+	for _, option := range []string{
+		"-XX:StartFlightRecording", "-XX:StartFlightRecording:filename=f", "-XX:OnOutOfMemoryError=true", "-Dcom.sun.management.jmxremote",
+	} {
+		if notes := mustParse(t, option+" Main").Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], "VM warning: Ignoring") {
+			t.Errorf("%s: got %q", option, notes)
+		}
+	}
+}

@@ -29,10 +29,10 @@ const entryCells = 2
 
 // makeEntryMethod makes the method that entry frames run, with code for each state of result.
 func (vm *VM) makeEntryMethod() (err error) {
-	if vm.entryMethod, err = vm.Space.Allocate(nil, meta.MethodBlockSize); err != nil {
+	if vm.entryMethod, err = vm.Allocate(nil, meta.MethodBlockSize); err != nil {
 		return err
 	}
-	if vm.entryCode, err = vm.Space.Allocate(nil, uintptr(bytecode.NumTosStates)*entryCells*bytecode.CellSize); err != nil {
+	if vm.entryCode, err = vm.Allocate(nil, uintptr(bytecode.NumTosStates)*entryCells*bytecode.CellSize); err != nil {
 		return err
 	}
 	for state := range bytecode.NumTosStates {

@@ -25,9 +25,9 @@ var (
 )
 
 func (t *Thread) allocate(c *meta.Class, size uintptr, length int32) (heap.Ref, error) {
-	object := t.Thread.Allocate(c, size, length)
+	object := t.Allocate(c, size, length)
 	if object == heap.Null && t.reclaim() {
-		object = t.Thread.Allocate(c, size, length)
+		object = t.Allocate(c, size, length)
 	}
 	if object == heap.Null {
 		return heap.Null, errHeapFull

@@ -8,7 +8,6 @@ import (
 
 	"jvm.example/jvm/internal/gc"
 	"jvm.example/jvm/internal/heap"
-	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/thread"
 )
@@ -28,8 +27,6 @@ type Thread struct {
 
 // threadState is the part of a VM that knows its threads.
 type threadState struct {
-	launch.Tuning
-
 	// Host is the program that embeds the VM, or nil. It is set before the first thread runs.
 	Host *Host
 

@@ -13,6 +13,7 @@ import (
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/jdk"
+	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/meta"
 )
 
@@ -37,6 +38,8 @@ type Config struct {
 
 	// Transient, in a VM that is to be saved, reports whether the image will hold a class uninitialised.
 	Transient func(*meta.Class) bool
+
+	launch.Tuning
 
 	// Libraries supply the native methods.
 	Libraries []Library

@@ -18,12 +18,14 @@ type dump struct {
 	t *vm.Thread
 }
 
+func (d *dump) printf(format string, args ...any) { fmt.Fprintf(&d.Buffer, format, args...) }
+
 func printThreadDump(t *vm.Thread) {
 	infos := slices.DeleteFunc(describe(t, t.PlatformThreads()...), func(info vm.ThreadInfo) bool { return info.Object == heap.Null })
 	slices.SortFunc(infos, func(a, b vm.ThreadInfo) int { return cmp.Compare(a.ID, b.ID) })
 
 	d := &dump{t: t}
-	fmt.Fprintf(d, "%s\nFull thread dump:\n\n", time.Now().Format(time.DateTime))
+	d.printf("%s\nFull thread dump:\n\n", time.Now().Format(time.DateTime))
 	for _, info := range infos {
 		d.thread(info)
 	}
@@ -36,7 +38,7 @@ func printThreadDump(t *vm.Thread) {
 	case 1:
 		d.WriteString("Found 1 deadlock.\n\n")
 	default:
-		fmt.Fprintf(d, "Found %d deadlocks.\n\n", len(cycles))
+		d.printf("Found %d deadlocks.\n\n", len(cycles))
 	}
 	// There is no one to tell if standard output is gone.
 	t.Blocking(func() { _, _ = d.WriteTo(t.Stdout) })
@@ -65,7 +67,7 @@ func (d *dump) thread(info vm.ThreadInfo) {
 	if info.Daemon {
 		daemon = " daemon"
 	}
-	fmt.Fprintf(d, "\"%s\" #%d%s prio=%d\n   java.lang.Thread.State: %s\n",
+	d.printf("\"%s\" #%d%s prio=%d\n   java.lang.Thread.State: %s\n",
 		info.Name, info.ID, daemon, info.Priority, stateName(thread.Status(info.Status)))
 	d.frames(info)
 	d.WriteByte('\n')
@@ -73,14 +75,14 @@ func (d *dump) thread(info vm.ThreadInfo) {
 
 func (d *dump) frames(info vm.ThreadInfo) {
 	for depth, frame := range info.Frames[:min(len(info.Frames), d.t.MaxTraceDepth())] {
-		fmt.Fprintf(d, "\tat %v\n", frame)
+		d.printf("\tat %v\n", frame)
 		if depth == 0 && info.BlockedOn != heap.Null {
 			verbs := [...]string{parkBlocker: "parking to wait for ", waitingToLock: "waiting to lock", waitingOn: "waiting on"}
-			fmt.Fprintf(d, "\t- %s %s\n", verbs[blockerTypeOf(info)], d.object(info.BlockedOn))
+			d.printf("\t- %s %s\n", verbs[blockerTypeOf(info)], d.object(info.BlockedOn))
 		}
 		for _, held := range info.Locks {
 			if held.Depth == depth {
-				fmt.Fprintf(d, "\t- locked %s\n", d.object(held.Object))
+				d.printf("\t- locked %s\n", d.object(held.Object))
 			}
 		}
 	}
@@ -97,12 +99,12 @@ func (d *dump) deadlock(cycle []vm.ThreadInfo) {
 		if blockerTypeOf(info) == parkBlocker {
 			verb = "waiting for ownable synchronizer"
 		}
-		fmt.Fprintf(d, "\"%s\":\n  %s %s,\n  which is held by \"%s\"\n\n",
+		d.printf("\"%s\":\n  %s %s,\n  which is held by \"%s\"\n\n",
 			info.Name, verb, d.object(info.BlockedOn), cycle[(i+1)%len(cycle)].Name)
 	}
 	d.WriteString("Java stack information for the threads listed above:\n===================================================\n")
 	for _, info := range cycle {
-		fmt.Fprintf(d, "\"%s\":\n", info.Name)
+		d.printf("\"%s\":\n", info.Name)
 		d.frames(info)
 	}
 	d.WriteByte('\n')
