@@ -235,6 +235,12 @@ func TestOnThreadKeepsOneThread(t *testing.T) {
 	equal(t, call[bool](t, lock, "isLocked"), false)
 }
 
+func TestAnInterruptDoesNotOutliveItsCall(t *testing.T) {
+	vm := start(t, options(t))
+	check(t, java.Do(t.Context(), vm.Class("Subject"), "interruptSelf"))
+	check(t, java.Do(t.Context(), vm.Class("java.lang.Thread"), "sleep", 1))
+}
+
 func TestACallOnIntsAllocatesNothing(t *testing.T) {
 	subject, n := start(t, options(t)).Class("Subject"), 1000
 	equal(t, testing.AllocsPerRun(100, func() { n, _ = java.Call[int](context.Background(), subject, "add", n, n/1000) }), 0)

@@ -142,6 +142,7 @@ func (p *idleThreads) take() *vm.Thread {
 // put takes back a thread that is running.
 func (p *idleThreads) put(t *vm.Thread) {
 	machine := t.VM
+	t.TakeInterrupt() // which was not meant for the next call
 	t.BeginBlocking()
 	if !p.last.CompareAndSwap(nil, t) && !p.add(t) {
 		retire(t)

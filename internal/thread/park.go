@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"jvm.example/jvm/internal/heap"
 )
 
 // Status is a value of java.lang.Thread's threadStatus, which is made of JVMTI's thread state bits.
@@ -47,6 +49,7 @@ func (t *Thread) TakeInterrupt() bool {
 	if !*t.interrupted {
 		return false
 	}
+	heap.Fence() // the flag is volatile
 	*t.interrupted = false
 	return true
 }

@@ -46,6 +46,8 @@ public class Subject {
     }
     public static int recurse(int n) { return recurse(n + 1) + 1; }
 
+    static void interruptSelf() { Thread.currentThread().interrupt(); }
+
     static native long twice(long n);
     native String label(String prefix, double d, boolean b);
     static native int again(int depth);
