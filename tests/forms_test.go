@@ -154,7 +154,7 @@ func (p *prober) noteTheLibrarysForms() error {
 		_, err = p.Invoke(class.DeclaredMethod("f", "()V"))
 	}
 	p.executed[bytecode.FastReturnToHost] = err == nil // which is how Invoke has got control back
-	for class := range p.Space.Classes {
+	for class := range p.Classes {
 		for i := range class.Methods {
 			if m := &class.Methods[i]; m.Code != 0 {
 				p.noteCalls(m)

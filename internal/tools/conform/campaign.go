@@ -67,7 +67,8 @@ func (ch *Checker) CheckRandom(ctx context.Context, c Campaign) (*Result, error)
 	}
 	result := &Result{Name: fmt.Sprintf("%d random programs, seed %d", c.Count, c.Seed)}
 	for _, w := range workers {
-		result.Runs = append(result.Runs, Run{Mode: w.mode.Name, Command: shellLine(".", slices.Concat(w.mode.java(), driver.Args)), Seconds: w.elapsed.Seconds()})
+		line := shellLine(".", slices.Concat(w.mode.java(), driver.Args))
+		result.Runs = append(result.Runs, Run{Mode: w.mode.Name, Command: line, Seconds: w.elapsed.Seconds()})
 	}
 	return result, nil
 }

@@ -73,5 +73,6 @@ func (m Mode) tool(command ...string) []string {
 
 // OwnCompiler returns the javac of a JDK, on the engine that the others are checked against.
 func OwnCompiler(jvm string, j *jdk.JDK) Compiler {
-	return Compiler{[]string{jvm, "run", "--engine=zero", "--jdk=" + j.Home, "-m", "jdk.compiler/com.sun.tools.javac.Main"}, "jvm on " + j.RuntimeVersion}
+	javac := []string{jvm, "run", "--engine=zero", "--jdk=" + j.Home, "-m", "jdk.compiler/com.sun.tools.javac.Main"}
+	return Compiler{javac, "jvm on " + j.RuntimeVersion}
 }

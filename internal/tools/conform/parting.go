@@ -46,7 +46,8 @@ func describe(prefix string, f *inspect.Frame) string {
 	if f.Line > 0 {
 		place = fmt.Sprint("line ", f.Line, ", ", place)
 	}
-	return fmt.Sprintf("  %s%s, %s: %s\n    locals %s\n    stack  %s\n", prefix, f.Method, place, f.Instruction, inspect.List(f.Locals), inspect.List(f.Stack))
+	return fmt.Sprintf("  %s%s, %s: %s\n    locals %s\n    stack  %s\n",
+		prefix, f.Method, place, f.Instruction, inspect.List(f.Locals), inspect.List(f.Stack))
 }
 
 // maxCallsFollowed bounds how often part runs a program.

@@ -199,7 +199,8 @@ func (c *catalogue) addObjects() {
 	c.add(library, step(bytecode.FastStringCharAt, 3), "I", "invokevirtual java/lang/String.charAt:(I)C", text,
 		strict("I", "{I}, bipush 7, iand", "{I}, bipush 9, irem"))
 	c.add(library, step(bytecode.FastIdentityHashCode, 3), "I",
-		"invokestatic java/lang/System.identityHashCode:(Ljava/lang/Object;)I, swap, invokevirtual java/lang/Object.hashCode:()I, isub", strict(node, "{N}, dup"))
+		"invokestatic java/lang/System.identityHashCode:(Ljava/lang/Object;)I, swap, invokevirtual java/lang/Object.hashCode:()I, isub",
+		strict(node, "{N}, dup"))
 	c.add(library, step(bytecode.FastCurrentThread, 3), object, "invokestatic java/lang/Thread.currentThread:()Ljava/lang/Thread;")
 
 	c.add(onlyInProbes, step(bytecode.FastNew, 3), newSelf, "new R")
@@ -270,7 +271,8 @@ func (c *catalogue) addUnsafe() {
 		place := []operand{
 			unsafe,
 			strict(array, fmt.Sprintf("{%s}, dup, iconst_3, %s, %sastore", array, k.input(), k.elementPrefix())),
-			strict("J", fmt.Sprint("ldc2_w long:", arrayBase+1<<shift), fmt.Sprintf("{I}, iconst_3, iand, bipush %d, ishl, bipush %d, iadd, i2l", shift, arrayBase)),
+			strict("J", fmt.Sprint("ldc2_w long:", arrayBase+1<<shift),
+				fmt.Sprintf("{I}, iconst_3, iand, bipush %d, ishl, bipush %d, iadd, i2l", shift, arrayBase)),
 		}
 		value := operands(k)[0]
 		if k.isReference() {

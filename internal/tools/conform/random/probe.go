@@ -151,7 +151,8 @@ func (g *generator) probeBody(s sketch, p place) *tree {
 		if !m.branches {
 			continue
 		}
-		text := fmt.Sprintf("%s:, %sbipush %d, %s, %s, %sreturn, ", pad, s.observe(m.landing, kept), i, kind("I").sink(), body.kind.input(), body.kind.prefix())
+		text := fmt.Sprintf("%s:, %sbipush %d, %s, %s, %sreturn, ",
+			pad, s.observe(m.landing, kept), i, kind("I").sink(), body.kind.input(), body.kind.prefix())
 		if m.setup == "" && g.oneIn(2) {
 			before += text
 		} else {
