@@ -28,7 +28,6 @@ type Options struct {
 	*launch.Command
 	Hooks
 
-	Baseline  bool         // the template engine uses no instruction beyond SSE2
 	Libraries []vm.Library // natives that come before the JDK's
 
 	Stdout, Stderr io.Writer // for what the VM itself prints; by default the process's

@@ -48,7 +48,7 @@ func CPUFeatures(engine string) []string {
 // that is the zero engine, unless the template engine was asked for by name.
 func (m *Machine) install(engine string, o *Options) (err error) {
 	if engine == Template {
-		options := amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Command.Baseline}
+		options := amd64.Options{Stitch: o.Execution != launch.Interpreted, Baseline: o.Baseline}
 		// Where the options say when to stitch, it happens just then.
 		options.Background = o.Execution == launch.Mixed && o.StitchAfter == 0 && o.processors() > 1
 		if o.PerfMap {
