@@ -13,13 +13,14 @@ type leaf struct {
 	generate      func(g *interpreter, ordinary label)
 }
 
-const numLeaves = 10
+const numLeaves = 11
 
 func leaves() [numLeaves]leaf {
 	return [...]leaf{
 		{"java/lang/Object", "hashCode", (*interpreter).hashCodeLeaf},
 		{"java/lang/Object", "clone", (*interpreter).cloneLeaf},
 		{"java/lang/Class", "isAssignableFrom", (*interpreter).isAssignableFromLeaf},
+		{"java/lang/reflect/Array", "newArray", (*interpreter).newArrayLeaf},
 		{"java/lang/ref/Reference", "refersTo0", (*interpreter).refersToLeaf},
 		{"java/lang/ref/PhantomReference", "refersTo0", (*interpreter).refersToLeaf},
 		{"java/lang/StringLatin1", "equals", (*interpreter).equalsLeaf},

@@ -26,13 +26,18 @@ func (g *interpreter) isAssignableFromLeaf(ordinary label) {
 	g.Cmp(b32, target, class)
 	g.Unless(asm.Equal, func() {
 		g.Mov(b32, target, inObject(target, int(g.vm.Offsets.MirrorClass)))
-		g.Mov(b32, rcx, metadata(target, classCheckOffset))
-		g.Test(b32, rcx, rcx)
-		g.J(asm.Equal, ordinary)
-		g.Add(b32, rcx, inObject(class, int(g.vm.Offsets.MirrorClass)))
-		g.Cmp(b32, metadata(rcx, 0), target)
+		g.checkDisplay(inObject(class, int(g.vm.Offsets.MirrorClass)), target, ordinary)
 	})
 	g.returnIfEqual(2)
+}
+
+// checkDisplay sets the flags to Equal if a class is a subtype of the target. It changes rcx.
+func (g *interpreter) checkDisplay(class, target operand, notInDisplay label) {
+	g.Mov(b32, rcx, metadata(target, classCheckOffset))
+	g.Test(b32, rcx, rcx)
+	g.J(asm.Equal, notInDisplay)
+	g.Add(b32, rcx, class)
+	g.Cmp(b32, metadata(rcx, 0), target)
 }
 
 // returnIfEqual returns whether the last comparison found its operands equal.
@@ -51,21 +56,55 @@ func (g *interpreter) arrayLayout(class, holdsRefs, shift operand, notArray labe
 	g.Movzx(b8, shift, metadata(class, classElementShift))
 }
 
-// cloneLeaf clones an array. The copy is young, so it needs no card.
-func (g *interpreter) cloneLeaf(ordinary label) {
-	const from, to, size, class, twin = rsi, rdi, rdx, asm.R8, asm.R9
-	g.Mov(b32, from, argument(0, 1))
-	g.Mov(b32, class, inObject(from, heap.ClassOffset))
-	g.arrayLayout(class, rax, rcx, ordinary)
-	g.Mov(b32, size, inObject(from, heap.LengthOffset))
+// arraySize turns the length in a register into the bytes that an array takes, given the shift in rcx.
+func (g *interpreter) arraySize(size operand, tooLong label) {
 	g.Shift(asm.Shl, b64, size, rcx)
 	g.Cmp(b64, size, asm.Imm(maxLeafBytes))
-	g.J(asm.Above, ordinary)
-	g.Add(b32, size, asm.Imm(heap.DataOffset-heap.HeaderSize+slotSize-1))
+	g.J(asm.Above, tooLong)
+	g.Add(b32, size, asm.Imm(heap.DataOffset+slotSize-1))
 	g.And(b32, size, asm.Imm(-slotSize))
-	g.Lea(b32, rax, asm.Mem(size, heap.HeaderSize))
+}
+
+// allocateBytes is allocate for a size in bytes, which it keeps. It changes rax.
+func (g *interpreter) allocateBytes(object, size, class operand, slow label) {
+	g.Mov(b32, rax, size)
 	g.Shift(asm.Shr, b32, rax, asm.Imm(heap.RefShift))
-	g.allocate(twin, rax, class, ordinary)
+	g.allocate(object, rax, class, slow)
+}
+
+// newArrayLeaf is newArray(component, length).
+func (g *interpreter) newArrayLeaf(ordinary label) {
+	const class, length, size, array = rsi, rdi, rdx, asm.R8
+	g.loadObjects(2, ordinary, class)
+	g.Mov(b32, class, inObject(class, int(g.vm.Offsets.MirrorClass)))
+	g.Mov(b32, class, metadata(class, classArray))
+	g.Test(b32, class, class)
+	g.J(asm.Equal, ordinary)
+	g.Movzx(b8, rcx, metadata(class, classElementShift))
+	g.Mov(b32, length, argument(1, 2))
+	g.Mov(b32, size, length)
+	g.arraySize(size, ordinary)
+	g.allocateBytes(array, size, class, ordinary)
+	g.Mov(b32, inObject(array, heap.LengthOffset), length)
+	g.Mov(b32, rax, array)
+	g.returnFromLeaf(2)
+}
+
+// cloneLeaf makes a copy, which is young, and so needs no card.
+func (g *interpreter) cloneLeaf(ordinary label) {
+	const from, to, size, class, twin = rsi, rdi, rdx, asm.R8, asm.R9
+	sized := g.NewLabel()
+	g.Mov(b32, from, argument(0, 1))
+	g.Mov(b32, class, inObject(from, heap.ClassOffset))
+	g.Mov(b32, size, metadata(class, classInstanceSize))
+	g.Cmp(b8, metadata(class, classCopyable), asm.Imm(0))
+	g.J(asm.NotEqual, sized)
+	g.arrayLayout(class, rax, rcx, ordinary)
+	g.Mov(b32, size, inObject(from, heap.LengthOffset))
+	g.arraySize(size, ordinary)
+	g.Bind(sized)
+	g.allocateBytes(twin, size, class, ordinary)
+	g.Sub(b32, size, asm.Imm(heap.HeaderSize))
 	g.Lea(b64, from, inObject(from, heap.HeaderSize))
 	g.Lea(b64, to, inObject(twin, heap.HeaderSize))
 	g.moveBytes(to, from, size, func() {
@@ -74,7 +113,7 @@ func (g *interpreter) cloneLeaf(ordinary label) {
 	})
 }
 
-// arraycopyLeaf copies between arrays of one class.
+// arraycopyLeaf copies between arrays of one class, or to an array of a superclass.
 func (g *interpreter) arraycopyLeaf(ordinary label) {
 	const (
 		slots                   = 5
@@ -89,9 +128,12 @@ func (g *interpreter) arraycopyLeaf(ordinary label) {
 		g.Test(b32, side[0], side[0])
 		g.J(asm.Equal, ordinary)
 	}
-	g.Mov(b32, class, inObject(from, heap.ClassOffset))
-	g.Cmp(b32, class, inObject(to, heap.ClassOffset))
-	g.J(asm.NotEqual, ordinary)
+	g.Mov(b32, class, inObject(to, heap.ClassOffset))
+	g.Cmp(b32, class, inObject(from, heap.ClassOffset))
+	g.Unless(asm.Equal, func() {
+		g.checkDisplay(inObject(from, heap.ClassOffset), class, ordinary)
+		g.J(asm.NotEqual, ordinary)
+	})
 	g.arrayLayout(class, holdsRefs, shift, ordinary)
 	for _, side := range [...][2]operand{{from, fromIndex}, {to, toIndex}} {
 		// In 64 bits and unsigned, a negative index or length is too large.

@@ -191,6 +191,9 @@ func (sc *scope) action(bci int) bytecode.Op {
 	return bytecode.Forms().Steps(sc.cell(bci).Op())[0].Action
 }
 
+// hasRun reports whether the instruction at bci has been rewritten, as it is once it has run.
+func (sc *scope) hasRun(bci int) bool { return !sc.action(bci).IsSlow() }
+
 func (s *stitcher) cell(n int) operand { return asm.Imm(s.scope.cell(s.scope.in.BCI + n)) }
 
 func (s *stitcher) half() operand { return asm.Imm(int32(int16(s.scope.cell(s.scope.in.BCI).Half()))) }

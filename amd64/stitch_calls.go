@@ -1,16 +1,17 @@
 package amd64
 
 import (
-	"strings"
+	"slices"
 
 	"jvm.example/jvm/amd64/asm"
 	"jvm.example/jvm/internal/bytecode"
+	"jvm.example/jvm/internal/classfile"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 )
 
-// The limits of inlining, in bytes of bytecode and in nested calls. The pieces of method handles are exempt
-// from the ones on size and depth, since each is there only to call the next.
+// The limits of inlining, in bytes of bytecode and in nested calls. What the JDK marks as glue, such as
+// the pieces of method handles, is exempt from the ones on size and depth.
 const (
 	maxTrivialSize   = 8
 	maxInlineSize    = 40
@@ -118,7 +119,7 @@ func (s *stitcher) callOutOfLine(method operand, slots int) {
 
 // worthInlining reports whether a method is simple and small enough for its body to replace the current call.
 func (s *stitcher) worthInlining(m *meta.Method) bool {
-	if m.Kind != meta.Plain || len(m.Body().Handlers) > 0 {
+	if m.Kind != meta.Plain || s.hasCaught(m) {
 		return false
 	}
 	size := len(m.Body().Bytecode)
@@ -143,9 +144,12 @@ func (s *stitcher) worthInlining(m *meta.Method) bool {
 	return size <= maxTrivialSize || size <= limit && depth <= maxInlineDepth && s.inlined+size <= maxInlinedBytes
 }
 
-func isGlue(m *meta.Method) bool {
-	return m.Class.Loader.Privileged && strings.HasPrefix(m.Class.Name, "java/lang/invoke/") &&
-		m.HasJDKAnnotation("Ljdk/internal/vm/annotation/ForceInline;")
+func isGlue(m *meta.Method) bool { return m.Has(meta.ForceInline) }
+
+// hasCaught reports whether any handler of a method has run. To catch in an inlined frame leaves the stitched code.
+func (s *stitcher) hasCaught(m *meta.Method) bool {
+	sc := scope{cells: s.vm.Cells(m)}
+	return slices.ContainsFunc(m.Body().Handlers, func(h classfile.Handler) bool { return sc.hasRun(int(h.Target)) })
 }
 
 // inLoop reports whether the scope's current instruction lies in a loop.

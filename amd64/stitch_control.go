@@ -14,8 +14,8 @@ func (s *stitcher) enter(b *block) {
 	if s.pending == b {
 		s.pending, s.ended = nil, false
 	}
-	// A handler that has never run is left to the interpreter.
-	catches := b.isHandler && !s.scope.action(b.bci).IsSlow()
+	// A handler that has never run is left to the interpreter, and so is any in an inlined call.
+	catches := b.isHandler && s.scope.parent == nil && s.scope.hasRun(b.bci)
 	if b.state == nil && !b.isLoop && !catches {
 		return
 	}

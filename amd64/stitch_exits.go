@@ -53,8 +53,8 @@ func (s *stitcher) storeDirty(below int, onlyReferences bool) {
 	}
 }
 
-// fault writes no more than the collector will read: an exception empties the stack of the method's own frame,
-// and pops the inlined ones, which have no handlers.
+// fault writes no more than the collector will read, unless an inlined call has a handler: an exception
+// pops the inlined frames, and empties the stack of the method's own.
 func (s *stitcher) fault(m thread.Message, a, b operand) label {
 	sc := s.scope
 	if sc.throws[m] == 0 {
@@ -68,7 +68,7 @@ func (s *stitcher) fault(m thread.Message, a, b operand) label {
 	}
 	return s.Cold(func() {
 		s.setOperands(a, b)
-		s.storeDirty(sc.stack, true)
+		s.storeDirty(sc.stack, !sc.catches)
 		s.Mov(b32, frameBCP.Plus(s.fp(sc)), asm.Imm(sc.bcp()))
 		s.Jmp(sc.throws[m] - 1)
 	})

@@ -27,6 +27,15 @@ func (s *stitcher) expand(m *meta.Method) bool {
 		return s.expandChars(m)
 	case "jdk/internal/misc/Unsafe":
 		return s.expandUnsafe(m.Name)
+	case "java/lang/ref/Reference":
+		if m.Name == "refersTo0" {
+			object := s.popOperand(atos)
+			reference := s.pop(atos) // the invoke has checked it
+			result := s.reuse(reference, itos)
+			s.Cmp(b32, inObject(reference, int(s.vm.Offsets.Referent)), object)
+			s.pushIfEqual(result)
+			return true
+		}
 	case "java/lang/invoke/MethodHandleImpl":
 		if m.Name == "isCompileConstant" {
 			known := s.at(0, atos).constant

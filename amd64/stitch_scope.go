@@ -11,12 +11,13 @@ import (
 // scope is the method being stitched, or one call that is being inlined in it.
 type scope struct {
 	outline
-	parent *scope
-	depth  int
-	method *meta.Method
-	code   []byte
-	cells  []bytecode.Cell
-	in     bytecode.Instruction // the current one; in a parent, the call
+	parent  *scope
+	depth   int
+	catches bool // it, or an inlined call that it is in, has a handler
+	method  *meta.Method
+	code    []byte
+	cells   []bytecode.Cell
+	in      bytecode.Instruction // the current one; in a parent, the call
 
 	locals, stack int // the slots at which its locals and its expression stack start
 	exit          *block
@@ -73,7 +74,7 @@ func (s *stitcher) newScope(m *meta.Method, locals int) *scope {
 		locals: locals, stack: locals + body.MaxLocals + fixedSlots,
 	}
 	if sc.parent != nil {
-		sc.depth = sc.parent.depth + 1
+		sc.depth, sc.catches = sc.parent.depth+1, sc.parent.catches || len(body.Handlers) > 0
 	}
 	return sc
 }

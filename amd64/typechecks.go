@@ -61,18 +61,23 @@ func (t *templates) testInstance(target, checkOffset operand, slots int) {
 	t.checkSubtype(check, object, target, checkOffset, done)
 	t.Bind(done)
 	t.drop(slots)
+	t.pushIfEqual(check.class)
+}
+
+// pushIfEqual pushes whether the flags say Equal, in a register of the template's own, or branches on that at once.
+func (t *templates) pushIfEqual(r operand) {
 	switch next, ok := t.nextBranch(); {
 	case ok && next == bytecode.FastIfeq:
 		t.branch(asm.NotEqual)
 	case ok && next == bytecode.FastIfne:
 		t.branch(asm.Equal)
 	default:
-		t.Set(asm.Equal, check.class)
-		t.Movzx(b8, check.class, check.class)
+		t.Set(asm.Equal, r)
+		t.Movzx(b8, r, r)
 		if ok {
-			t.branchOn(b32, check.class, asm.Imm(0), conditions[next-bytecode.FastIfeq])
+			t.branchOn(b32, r, asm.Imm(0), conditions[next-bytecode.FastIfeq])
 		} else {
-			t.push(itos, check.class)
+			t.push(itos, r)
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 type Body struct {
 	*classfile.Code // the original bytecode, which never changes; nil for a native or abstract method
 	Result          bytecode.BasicType
-	Hidden          bool // as Method.IsHidden
 
 	flow atomic.Pointer[flow.Analysis]
 }
@@ -26,7 +25,7 @@ func (m *Method) Body() *Body {
 }
 
 func (m *Method) makeBody() *Body {
-	b := &Body{Result: m.ResultType(), Hidden: m.IsHidden()}
+	b := &Body{Result: m.ResultType()}
 	if m.Flags&(classfile.AccNative|classfile.AccAbstract) == 0 {
 		b.Code = m.Class.File.Code(m.Member)
 	}

@@ -24,6 +24,7 @@ type ClassBlock struct {
 	// It is 0 for an interface, an array of interfaces or a class too deep for the display: ask the lookup table.
 	CheckOffset uint32
 	Element     heap.Addr // of an array class: the class of its components
+	ArrayClass  heap.Addr // the class of arrays of this one, or 0 while there is none
 	Lookup      heap.Addr
 	LookupMask  uint32
 	Display     [DisplaySize]heap.Addr // the supertypes that have a CheckOffset, from Object down to this class
@@ -38,6 +39,9 @@ type ClassBlock struct {
 	Layout       Layout
 	ElementShift uint8 // of an array class: the binary logarithm of the size of an element
 	HasFinalizer bool  // it has a finalize method that does something
+
+	// Copyable is set once it is known that to clone an instance is only to copy its bytes.
+	Copyable bool
 
 	lookupCount uint32
 	emptyLookup uint64
@@ -159,7 +163,10 @@ func (c *Class) Array() *Class {
 }
 
 // SetArray publishes the class of arrays of c.
-func (c *Class) SetArray(array *Class) { c.array.Store(array) }
+func (c *Class) SetArray(array *Class) {
+	c.array.Store(array)
+	atomic.StoreUint32((*uint32)(&c.ArrayClass), uint32(array.Addr))
+}
 
 // Nest is the outcome of determining a class's nest host (JVMS §5.4.4).
 type Nest struct {

@@ -66,10 +66,11 @@ const NoVtableIndex = -1
 type Method struct {
 	*classfile.Member
 	*MethodBlock
-	Addr  heap.Addr
 	Class *Class
+	Addr  heap.Addr
 
-	body atomic.Pointer[Body]
+	marks atomic.Uint32 // two bits for each Mark
+	body  atomic.Pointer[Body]
 }
 
 // ArgumentSlots returns how many slots the arguments take, with the receiver.
@@ -87,13 +88,3 @@ func (m *Method) ResultType() bytecode.BasicType {
 
 // String returns the method's class, name and descriptor.
 func (m *Method) String() string { return m.Class.JavaName() + "." + m.Name + m.Descriptor }
-
-// IsHidden reports whether stack traces leave the method's frames out, as they do the machinery of lambdas.
-func (m *Method) IsHidden() bool {
-	return m.Class.Hidden || m.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
-}
-
-// HasJDKAnnotation reports whether the method has an annotation that counts only in the JDK's own classes.
-func (m *Method) HasJDKAnnotation(descriptor string) bool {
-	return m.Class.Loader.Privileged && m.Class.File.HasAnnotation(m.Attributes, descriptor)
-}

@@ -24,7 +24,7 @@ type Position struct {
 }
 
 // Hides reports whether stack traces leave out the frames of a method.
-func (vm *VM) Hides(m *meta.Method) bool { return m.Body().Hidden && !vm.ShowHiddenFrames }
+func (vm *VM) Hides(m *meta.Method) bool { return m.IsHidden() && !vm.ShowHiddenFrames }
 
 // hiddenTop marks the first entry of a backtrace whose true top frame was left out.
 const hiddenTop = 1 << 31

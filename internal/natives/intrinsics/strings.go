@@ -23,7 +23,7 @@ func latin1Rows() []vm.Native {
 		brief("hashCode([B)I", vm.Func1(hashString[byte])),
 		row("indexOfChar([BIII)I", vm.Func4(indexOfByte)),
 		brief("lastIndexOf([BII)I", vm.Func3(lastIndexOfByte)),
-		brief("indexOf([BI[BII)I", vm.Func5(indexOfString)),
+		row("indexOf([BI[BII)I", vm.Func5(indexOfString)),
 		row("inflate([BI[CII)V", vm.Void5(inflater(section[uint16]))),
 	}
 }

@@ -24,8 +24,11 @@ func clone(t *vm.Thread, object heap.Ref) (heap.Ref, error) {
 		}
 		return twin, err
 	}
-	if !isCloneable(class) {
-		return heap.Null, meta.Throw(meta.CloneNotSupportedException, class.JavaName())
+	if !class.Copyable {
+		if !isCloneable(class) {
+			return heap.Null, meta.Throw(meta.CloneNotSupportedException, class.JavaName())
+		}
+		class.Copyable = class.Layout == meta.PlainObject && !class.HasFinalizer
 	}
 	twin, err := t.NewObject(class)
 	if err == nil {

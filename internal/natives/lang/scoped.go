@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"jvm.example/jvm/internal/heap"
+	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/vm"
 	"jvm.example/jvm/zerostack"
 )
@@ -48,7 +49,7 @@ func isAccessing(t, other *vm.Thread, session heap.Ref) bool {
 	const maxDepth = 10 // HotSpot's bound on how deep the calls from such a method go
 	depth := 0
 	for a := range other.Walk(t.Space) {
-		if a.Method.HasJDKAnnotation("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;") && hasArgument(t, a, session) {
+		if a.Method.Has(meta.Scoped) && hasArgument(t, a, session) {
 			return true
 		}
 		if depth++; depth == maxDepth {

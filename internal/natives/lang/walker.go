@@ -126,7 +126,7 @@ func (w *walk) fill(t *vm.Thread, frames heap.Ref, index, limit int32) (int32, e
 			w.rest.FP, w.rest.SP = a.Frame, a.SP
 			break
 		}
-		if t.Hides(a.Method) && w.mode&showHidden == 0 || a.Method.Body().Hidden && w.mode&callerClass != 0 {
+		if t.Hides(a.Method) && w.mode&showHidden == 0 || a.Method.IsHidden() && w.mode&callerClass != 0 {
 			continue
 		}
 		if w.mode&callerClass != 0 && index == first && reflect.IsCallerSensitive(a.Method) {
@@ -154,7 +154,7 @@ func describeByMemberName(t *vm.Thread, mode int64, frames heap.Ref, index int, 
 func describeByResolvedName(t *vm.Thread, mode int64, frames heap.Ref, index int, a zerostack.Activation) error {
 	frame, m := t.Element(frames, index), a.Method
 	flags := frameFlags.Get(t, frame)&^(1<<24-1) | int32(m.Flags)
-	if m.Body().Hidden {
+	if m.IsHidden() {
 		flags |= flagHidden
 	}
 	if reflect.IsCallerSensitive(m) {

@@ -8,7 +8,7 @@ import (
 
 // IsCallerSensitive reports whether what m does depends on who calls it.
 func IsCallerSensitive(m *meta.Method) bool {
-	return m.HasJDKAnnotation("Ljdk/internal/reflect/CallerSensitive;")
+	return m.Has(meta.CallerSensitive)
 }
 
 // IsPlumbing reports whether m only carries a call made through reflection or a method handle,
@@ -19,7 +19,7 @@ func IsPlumbing(m *meta.Method) bool {
 		return m.Name == "invoke"
 	case m.Class.Name == "java/lang/invoke/MethodHandle" && m.Flags.IsNative():
 		return true
-	case m.Body().Hidden && m.HasJDKAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;"):
+	case m.IsHidden() && m.Has(meta.CompiledForm):
 		return true
 	}
 	for c := m.Class.Super; c != nil; c = c.Super {

@@ -40,6 +40,46 @@ public class Main {
         }
     }
 
+    static class Point implements Cloneable {
+        long x;
+        Object label = "p";
+
+        @Override
+        protected Point clone() throws CloneNotSupportedException { return (Point) super.clone(); }
+    }
+
+    /** Small enough to be inlined, with a handler that first runs when its caller is hot. */
+    static long orElse(long[] values, int index, double fallback) {
+        long scaled = (long) (fallback * 2);
+        try {
+            return values[index];
+        } catch (ArrayIndexOutOfBoundsException e) {
+            return scaled + index;
+        }
+    }
+
+    static void copies(int length) throws CloneNotSupportedException {
+        Point point = new Point();
+        point.x = length;
+        add(point.clone().x + point.clone().label.hashCode());
+        Number[] numbers = (Number[]) java.lang.reflect.Array.newInstance(Integer.class, length);
+        Arrays.fill(numbers, length);
+        add(Arrays.hashCode(Arrays.copyOf(numbers, length + 1, Object[].class)) + numbers.getClass().getName().hashCode());
+        for (Object target : new Object[] {new Number[length], new Long[length], new Comparable<?>[length], new int[length], point, "text"}) {
+            try {
+                System.arraycopy(numbers, 0, target, 0, length);
+                add(Arrays.hashCode((Object[]) target));
+            } catch (ArrayStoreException e) {
+                add(-1);
+            }
+        }
+        try {
+            add(((char[]) java.lang.reflect.Array.newInstance(char.class, 500 - length)).length);
+        } catch (NegativeArraySizeException e) {
+            add(-2);
+        }
+    }
+
     static void clones(int length) {
         short[] shorts = new short[length];
         long[] longs = new long[length];
@@ -53,7 +93,7 @@ public class Main {
         add(Arrays.hashCode(boxes.clone()) + boxes.clone().getClass().getName().hashCode());
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
         Random random = new Random(1);
         for (int length = 0; length < 70; length++) strings(length, random);
         for (int length : LONG) strings(length, random);
@@ -61,6 +101,13 @@ public class Main {
 
         for (int length = 0; length < 600; length++) clones(length);
         report("clones");
+
+        for (int length = 0; length < 600; length++) copies(length);
+        report("copies");
+
+        long[] values64 = new long[200_000];
+        for (int i = 0; i < values64.length + 1000; i++) add(3L * i + (i ^ orElse(values64, i, i * 0.25)));
+        report("a late handler");
 
         Class<?>[] classes = {int.class, long.class, Object.class, Number.class, Integer.class, Comparable.class, List.class,
             Iterable.class, int[].class, Object[].class, Number[].class, Integer[][].class, Comparable[].class, Cloneable.class};
