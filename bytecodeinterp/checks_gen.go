@@ -889,7 +889,8 @@ execute:
 	case 139: // f2i
 		v := *(*float32)(sp)
 		n := int32(v)
-		if !(v > float32(math.MinInt32) && v < -float32(math.MinInt32)) {
+		inRange := v > float32(math.MinInt32) && v < -float32(math.MinInt32)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt32
@@ -906,7 +907,8 @@ execute:
 	case 140: // f2l
 		v := *(*float32)(sp)
 		n := int64(v)
-		if !(v > float32(math.MinInt64) && v < -float32(math.MinInt64)) {
+		inRange := v > float32(math.MinInt64) && v < -float32(math.MinInt64)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt64
@@ -931,7 +933,8 @@ execute:
 	case 142: // d2i
 		v := *(*float64)(sp)
 		n := int32(v)
-		if !(v > float64(math.MinInt32) && v < -float64(math.MinInt32)) {
+		inRange := v > float64(math.MinInt32) && v < -float64(math.MinInt32)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt32
@@ -949,7 +952,8 @@ execute:
 	case 143: // d2l
 		v := *(*float64)(sp)
 		n := int64(v)
-		if !(v > float64(math.MinInt64) && v < -float64(math.MinInt64)) {
+		inRange := v > float64(math.MinInt64) && v < -float64(math.MinInt64)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt64

@@ -22227,7 +22227,8 @@ op139: // f2i
 	{
 		v := *(*float32)(sp)
 		n := int32(v)
-		if !(v > float32(math.MinInt32) && v < -float32(math.MinInt32)) {
+		inRange := v > float32(math.MinInt32) && v < -float32(math.MinInt32)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt32
@@ -22246,7 +22247,8 @@ op140: // f2l
 	{
 		v := *(*float32)(sp)
 		n := int64(v)
-		if !(v > float32(math.MinInt64) && v < -float32(math.MinInt64)) {
+		inRange := v > float32(math.MinInt64) && v < -float32(math.MinInt64)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt64
@@ -22275,7 +22277,8 @@ op142: // d2i
 	{
 		v := *(*float64)(sp)
 		n := int32(v)
-		if !(v > float64(math.MinInt32) && v < -float64(math.MinInt32)) {
+		inRange := v > float64(math.MinInt32) && v < -float64(math.MinInt32)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt32
@@ -22295,7 +22298,8 @@ op143: // d2l
 	{
 		v := *(*float64)(sp)
 		n := int64(v)
-		if !(v > float64(math.MinInt64) && v < -float64(math.MinInt64)) {
+		inRange := v > float64(math.MinInt64) && v < -float64(math.MinInt64)
+		if !inRange {
 			n = 0
 			if v < 0 {
 				n = math.MinInt64

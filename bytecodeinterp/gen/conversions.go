@@ -44,7 +44,7 @@ func conversions() {
 // saturate converts as Java does (JVMS §2.8). Go leaves the result to the processor where x is out of range.
 func saturate[I integer, F floating](x F, least I) I {
 	n := I(x)
-	if !(x > F(least) && x < -F(least)) {
+	if inRange := x > F(least) && x < -F(least); !inRange { // as NaN is not
 		n = 0
 		if x < 0 {
 			n = least

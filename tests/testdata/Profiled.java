@@ -10,12 +10,22 @@ public class Profiled {
         sleeper.start();
         MessageDigest digest = MessageDigest.getInstance("MD5");
         byte[] data = new byte[1 << 20];
-        for (int round = 0; round < 10; round++) {
-            for (long end = System.nanoTime() + 15_000_000; System.nanoTime() < end; ) sink += loop(sink);
-            for (long end = System.nanoTime() + 15_000_000; System.nanoTime() < end; ) sink += callStraight(sink);
-            for (long end = System.nanoTime() + 15_000_000; System.nanoTime() < end; ) digest.update(data);
-        }
+        keepBusy(() -> sink += loop(sink));
+        keepBusy(() -> sink += callStraight(sink));
+        keepBusy(() -> digest.update(data));
         System.out.println("done");
+        System.exit(0);
+    }
+
+    /** Goes by the processor's clock, so that the work gets its samples however busy the machine is. */
+    static void keepBusy(Runnable work) {
+        for (long end = usedMillis() + 250; usedMillis() < end; ) {
+            for (long pause = System.nanoTime() + 10_000_000; System.nanoTime() < pause; ) work.run();
+        }
+    }
+
+    static long usedMillis() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
     }
 
     static long loop(long x) {

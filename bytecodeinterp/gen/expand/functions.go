@@ -31,7 +31,7 @@ const signature = `(t *thread.Block, base unsafe.Pointer, env *environment) {
 	var op uint
 `
 
-func (f *function) printf(format string, args ...any) { f.WriteString(fmt.Sprintf(format, args...)) }
+func (f *function) printf(format string, args ...any) { fmt.Fprintf(&f.Builder, format, args...) }
 
 // withChecks returns runWithChecks, a plain switch that runs one instruction at a time: of a fused form, only the first.
 func withChecks(src *source) string {
