@@ -136,7 +136,7 @@ type Class struct {
 	mu          sync.Mutex // guards the next four; never held across anything that blocks
 	kept        []heap.Ref
 	polymorphic []*Method
-	selectors   map[*Method]*Selector
+	selectors   map[Selection]*Selector
 	sites       map[Site]*Resolved
 
 	lookupMu sync.Mutex

@@ -197,11 +197,12 @@ func (s *Space) reviveMethods(c *Class, saved *SavedClass) {
 		c.polymorphic = append(c.polymorphic, m)
 	}
 	for _, addr := range saved.selectors.In(s.Memory) {
-		block, holder := heap.At[MethodBlock](s.Memory, heap.At[selectorBlock](s.Memory, addr).method), c
+		selector := heap.At[selectorBlock](s.Memory, addr)
+		block, holder := heap.At[MethodBlock](s.Memory, selector.method), c
 		if block.Holder != c.Addr {
 			holder = s.ClassAt(block.Holder)
 		}
-		c.addSelector(addr, &holder.Methods[block.Index])
+		c.addSelector(addr, Selection{&holder.Methods[block.Index], selector.special})
 	}
 }
 

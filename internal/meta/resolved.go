@@ -87,33 +87,43 @@ func (s Site) SetResolved(r *Resolved) *Resolved {
 type Selector struct {
 	Addr      heap.Addr
 	Interface *Class
-	Method    *Method
+	Selection
+}
+
+// Selection is what a Selector asks of a receiver.
+type Selection struct {
+	Method *Method
+	// Special marks an invokespecial in the interface's own code, which checks the receiver and then runs Method itself.
+	Special bool
 }
 
 // selectorBlock is what lies at a Selector's Addr.
-type selectorBlock struct{ via, method heap.Addr }
+type selectorBlock struct {
+	via, method heap.Addr
+	special     bool
+}
 
 // Selector returns the one selector for a method as called through an interface.
-func (s *Space) Selector(via *Class, m *Method) (*Selector, error) {
+func (s *Space) Selector(via *Class, of Selection) (*Selector, error) {
 	via.mu.Lock()
 	defer via.mu.Unlock()
-	if known := via.selectors[m]; known != nil {
+	if known := via.selectors[of]; known != nil {
 		return known, nil
 	}
 	addr, err := s.Allocate(via, unsafe.Sizeof(selectorBlock{}))
 	if err != nil {
 		return nil, err
 	}
-	*heap.At[selectorBlock](s.Memory, addr) = selectorBlock{via.Addr, m.Addr}
-	return via.addSelector(addr, m), nil
+	*heap.At[selectorBlock](s.Memory, addr) = selectorBlock{via.Addr, of.Method.Addr, of.Special}
+	return via.addSelector(addr, of), nil
 }
 
-func (c *Class) addSelector(addr heap.Addr, m *Method) *Selector {
+func (c *Class) addSelector(addr heap.Addr, of Selection) *Selector {
 	if c.selectors == nil {
-		c.selectors = map[*Method]*Selector{}
+		c.selectors = map[Selection]*Selector{}
 	}
-	c.selectors[m] = &Selector{addr, c, m}
-	return c.selectors[m]
+	c.selectors[of] = &Selector{addr, c, of}
+	return c.selectors[of]
 }
 
 // SelectorAt returns the selector whose Addr is a.
@@ -122,7 +132,7 @@ func (s *Space) SelectorAt(a heap.Addr) *Selector {
 	via, m := s.ClassAt(block.via), s.MethodAt(block.method)
 	via.mu.Lock()
 	defer via.mu.Unlock()
-	return via.selectors[m]
+	return via.selectors[Selection{m, block.special}]
 }
 
 // CallKind says how a call finds the method to run.

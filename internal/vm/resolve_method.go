@@ -30,7 +30,13 @@ func (t *Thread) ResolveCall(from *meta.Method, in bytecode.Instruction) (meta.C
 		ref := from.Class.File.Pool.Member(index)
 		return meta.Call{}, expectedStatic(r.Class, ref.Name, ref.Descriptor)
 	}
-	return t.callOf(from.Class, r.Class, in.Op, r.Method)
+	call, err := t.callOf(from.Class, r.Class, in.Op, r.Method)
+	if err == nil && in.Op == bytecode.Invokespecial && from.Class.IsInterface() && call.Method.Name != "<init>" {
+		// The verifier lets any object pass for an interface, so the receiver has to be checked.
+		call.Kind = meta.CallInterface
+		call.Selector, err = t.Selector(from.Class, meta.Selection{Method: call.Method, Special: true})
+	}
+	return call, err
 }
 
 func (t *Thread) resolveMethodEntry(from *meta.Class, op bytecode.Op, index uint16) (*meta.Resolved, error) {

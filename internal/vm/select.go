@@ -24,7 +24,7 @@ func (t *Thread) VirtualCall(via *meta.Class, m *meta.Method) (meta.Call, error)
 	default:
 		return meta.Call{Kind: meta.CallVirtual, Method: m}, nil
 	}
-	selector, err := t.Selector(via, m)
+	selector, err := t.Selector(via, meta.Selection{Method: m})
 	return meta.Call{Kind: meta.CallInterface, Method: m, Selector: selector}, err
 }
 
@@ -58,10 +58,13 @@ func (t *Thread) selectFromVtable(receiver *meta.Class, resolved *meta.Method) (
 func (t *Thread) selectForInterface(receiver *meta.Class, s *meta.Selector) (*meta.Method, error) {
 	resolved := s.Method
 	switch {
+	case s.Special && !receiver.IsSubtypeOf(s.Interface):
+		return nil, meta.Errorf(meta.IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s",
+			receiver.JavaName(), s.Interface.JavaName())
 	case !receiver.IsSubtypeOf(s.Interface):
 		return nil, meta.Errorf(meta.IncompatibleClassChangeError, "Class %s does not implement the requested interface %s",
 			receiver.JavaName(), s.Interface.JavaName())
-	case resolved.Flags.IsPrivate() || resolved.Flags.IsFinal():
+	case s.Special || resolved.Flags.IsPrivate() || resolved.Flags.IsFinal():
 		return resolved, nil
 	case !resolved.Class.IsInterface():
 		return t.selectFromVtable(receiver, resolved)

@@ -33,6 +33,20 @@ public class Main extends Check {
         p("constraint", firstLine(thrown(() -> Class.forName("p.Sub", true, below))));
     }
 
+    static void specialInInterface(String target) {
+        Asm classes = new Asm("""
+            class public interface I, method public m ()I, iconst_1, ireturn
+            class public interface J implements I, method public m ()I, iconst_2, ireturn, method private own ()I, iconst_3, ireturn
+            method public static call (LJ;)I, aload 0, invokespecial %s ()I itf, ireturn
+            class public Good implements J, ctor, method public m ()I, iconst_4, ireturn
+            class public Bad implements I, ctor
+            class public T, method public static run (Ljava/lang/Object;)I, aload 0, invokestatic J.call (LJ;)I itf, ireturn
+            """.formatted(target));
+        for (String receiver : List.of("Good", "Bad", "Good")) {
+            m("invokespecial " + target + " on " + receiver, () -> classes.call("T", "run", classes.loadClass(receiver).getConstructor().newInstance()));
+        }
+    }
+
     public static void main(String[] args) throws Throwable {
         hidden("a hidden class as itself", "aload 0, invokevirtual Self.go ()V");
         hidden("a hidden class as an argument of its old name", "aload 0, invokestatic Self.take (LSelf;)V");
@@ -40,6 +54,7 @@ public class Main extends Check {
         overriding(50);
         overriding(51);
         inheritedDefault();
+        for (String target : List.of("I.m", "J.m", "J.own")) specialInInterface(target);
 
         Asm misspelt = new Asm("class public Misspelt, field public a;b I");
         p("a bad name under the application's loader", firstLine(thrown(() -> MethodHandles.lookup().defineClass(misspelt.bytes.get("Misspelt")))));
