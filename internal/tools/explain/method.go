@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"jvm.example/jvm/amd64"
 	"jvm.example/jvm/internal/assembly"
 	"jvm.example/jvm/internal/bytecode"
 	"jvm.example/jvm/internal/launch"
@@ -24,6 +25,8 @@ const maxMethods = 200
 // Methods shows the bytecode, the rewritten form and the stitched code of the methods that match Class.method.
 // If the command runs a program, they are shown as that leaves them. If not, they are rewritten without being run.
 func Methods(p *Page, pattern string, command *launch.Command) error {
+	// Left to a worker, a hot method might or might not be stitched by the time a short program ends.
+	command.StitchAfter = cmp.Or(command.StitchAfter, amd64.DefaultThreshold)
 	machine, err := assembly.New(assembly.Options{Command: command})
 	if err != nil {
 		return err
