@@ -79,7 +79,7 @@ func New(v *vm.VM, options Options) (*Engine, error) {
 	if err := Supported(); err != nil {
 		return nil, err
 	}
-	tables, err := v.Space.Allocate(nil, uintptr(numTables*tableSize))
+	tables, err := v.Allocate(nil, uintptr(numTables*tableSize))
 	if err != nil {
 		return nil, err
 	}

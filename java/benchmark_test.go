@@ -81,7 +81,9 @@ func BenchmarkCancel(b *testing.B) {
 				ctx, cancel := context.WithCancel(b.Context())
 				ended, started := begin(ctx, b, vm, method), time.Now()
 				cancel()
-				<-ended
+				if err := <-ended; err != context.Canceled {
+					b.Fatalf("the call has ended with %v", err)
+				}
 				worst = max(worst, time.Since(started))
 			}
 			b.ReportMetric(worst.Seconds()*1000, "worst-ms")

@@ -166,7 +166,7 @@ func (m *members) resolve(t *vm.Thread, kind methodKind, name string, arguments 
 	var unloadable error
 	for _, method := range named {
 		count := len(slices.Collect(classfile.Parameters(method.Descriptor)))
-		if count != len(arguments) && !(method.Flags.IsVarargs() && len(arguments) >= count-1) {
+		if count != len(arguments) && (!method.Flags.IsVarargs() || len(arguments) < count-1) {
 			continue
 		}
 		parameters, err := parametersOf(t, method)
