@@ -92,7 +92,7 @@ func (t *templates) fullFence() {
 func (t *templates) unsafeGet(a bytecode.Access) {
 	s := a.Type.State()
 	t.transition(ltos, s)
-	_, _, place := t.unsafePlace(0)
+	_, _, place := t.unsafePlace(0, s)
 	t.drop(4)
 	result := t.temp(s)
 	if a.Type == bytecode.TBoolean { // any byte but zero is true
@@ -108,7 +108,7 @@ func (t *templates) unsafePut(a bytecode.Access) {
 	s := a.Type.State()
 	t.transition(s, vtos)
 	x := t.peekOperand(0, s)
-	object, offset, place := t.unsafePlace(s.Slots())
+	object, offset, place := t.unsafePlace(s.Slots(), s)
 	t.drop(s.Slots() + 4)
 	t.Mov(asm.Width(a.Type.Shift()), place, x)
 	if s == atos {
@@ -140,7 +140,7 @@ func (t *templates) compareAndExchange(s tosState) {
 func (t *templates) compareAndSwap(s tosState, then func()) {
 	t.claim(rax)
 	x, expected := t.peek(0, s), t.peekOperand(s.Slots(), s)
-	object, offset, place := t.unsafePlace(2 * s.Slots())
+	object, offset, place := t.unsafePlace(2*s.Slots(), s)
 	t.drop(2*s.Slots() + 4)
 	t.Mov(width(s), rax, expected)
 	t.Lock()
@@ -152,21 +152,43 @@ func (t *templates) compareAndSwap(s tosState, then func()) {
 }
 
 // unsafePlace returns the memory that the object and the offset at a depth name. An absolute address, which has
-// a null object, can fault, and is left to the method itself.
-func (t *templates) unsafePlace(depth int) (object, offset, place operand) {
+// a null object, is left to the method itself unless it cannot fault.
+func (t *templates) unsafePlace(depth int, s tosState) (object, offset, place operand) {
 	offset = t.peekOperand(depth, ltos)
 	object = t.peek(depth+2, atos)
 	t.peekObjectOperand(depth + 3)
+	start, found := asm.None, t.NewLabel()
+	if !offset.IsImm() {
+		start = t.scratch()
+	}
 	if !t.at(depth+2, atos).nonNull {
+		absolute := t.fallback()
+		if s != atos && !offset.IsImm() {
+			absolute = t.ifSafe(start, offset, found, absolute)
+		}
 		t.Test(b32, object, object)
-		t.J(asm.Equal, t.fallback())
+		t.J(asm.Equal, absolute)
 	}
 	if offset.IsImm() {
 		return object, offset, inObject(object, int(offset.Value()))
 	}
-	start := t.scratch()
 	t.Lea(b64, start, inObject(object, 0))
+	t.Bind(found)
 	return object, offset, asm.Indexed(start, offset, 0, 0)
+}
+
+// ifSafe returns a label that looks an absolute address up in the table of safe pages. It leaves r zero for one that is.
+func (t *templates) ifSafe(r, address operand, safe, other label) label {
+	return t.Cold(func() {
+		t.Mov(b32, r, address)
+		t.Shift(asm.Shr, b32, r, asm.Imm(heap.SafePageShift))
+		t.And(b32, r, asm.Imm(heap.SafePages-1))
+		t.Mov(b64, r, asm.Indexed(rbase, r, 3, heap.SafePagesStart))
+		t.Xor(b64, r, address)
+		t.Shift(asm.Shr, b64, r, asm.Imm(heap.SafePageShift))
+		t.J(asm.Equal, safe)
+		t.Jmp(other)
+	})
 }
 
 // markEither dirties the cards for a reference stored at an offset in what may be an array or an instance.

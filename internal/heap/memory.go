@@ -41,10 +41,11 @@ func Reserve(objectBytes uintptr) (Memory, error) {
 		return Memory{}, fmt.Errorf("could not reserve %d MB of addresses for the heap: %w", size>>20, err)
 	}
 	m := Memory{unsafe.Pointer(&area[0])}
-	if err := platform.Commit(m.Range(CardsStart, size-CardsStart)); err != nil {
+	if err := platform.Commit(m.Range(SafePagesStart, size-SafePagesStart)); err != nil {
 		_ = m.Release(objectBytes)
 		return Memory{}, fmt.Errorf("could not map the heap: %w", err)
 	}
+	*At[uint64](m, SafePagesStart) = noPage
 	platform.PreferHugePages(m.Range(MetadataStart, size-MetadataStart))
 	return m, nil
 }

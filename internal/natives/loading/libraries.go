@@ -62,7 +62,9 @@ func imageBuffer(t *vm.Thread, path heap.Ref) (heap.Ref, error) {
 	if t.JDK.Feature < 21 {
 		constructor = directBuffer17
 	}
-	return constructor.New(t, vm.Value(uintptr(unsafe.Pointer(unsafe.SliceData(image)))), vm.Value(len(image)))
+	address, size := int64(uintptr(unsafe.Pointer(unsafe.SliceData(image)))), int64(len(image))
+	t.SetSafe(address, size, true) // the VM itself relies on this file to stay as it is
+	return constructor.New(t, vm.Long(address), vm.Long(size))
 }
 
 // desktopNatives lets AWT's classes be initialised. Programs that draw nothing use Color, Rectangle and

@@ -34,21 +34,24 @@ func (a *allocator) reallocate(t *vm.Thread, _ heap.Ref, address, size int64) (i
 	if size >= cmp.Or(t.MallocLimit, maxAllocation)-others {
 		return 0, nil
 	}
+	t.SetSafe(address, sizeOf(address), false)
 	moved, err := a.memory.UintptrRealloc(uintptr(address), int(size))
 	if err != nil {
 		return 0, nil
 	}
 	a.used = others + sizeOf(int64(moved))
+	t.SetSafe(int64(moved), size, true)
 	return int64(moved), nil
 }
 
 func sizeOf(address int64) int64 { return int64(memory.UintptrUsableSize(uintptr(address))) }
 
-func (a *allocator) free(_ *vm.Thread, _ heap.Ref, address int64) (err error) {
+func (a *allocator) free(t *vm.Thread, _ heap.Ref, address int64) (err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	defer vm.CatchFault(debug.SetPanicOnFault(true), &err)
 	a.used -= sizeOf(address)
+	t.SetSafe(address, sizeOf(address), false)
 	return a.memory.UintptrFree(uintptr(address))
 }
 
