@@ -22,7 +22,7 @@ func TestProfileNamesTheMethodsThatRun(t *testing.T) {
 			report := execute(t, ".", nil, "go", "tool", "pprof", "-top", "-lines", "-nodefraction=0", "-tagfocus=thread=^(main|sleeper)$", file)
 			for _, line := range []string{
 				`Profiled\.loop Profiled\.java:32`,
-				`Profiled\.straight Profiled\.java:42`,
+				`Profiled\.straight Profiled\.java:43`,
 				`sun\.security\.provider\.DigestBase\.implCompressMultiBlock0 sun/security/provider/DigestBase\.java`,
 			} {
 				if !regexp.MustCompile(`(?m)^ *[1-9][\d.]*m?s .* ` + line).MatchString(report.stdout) {

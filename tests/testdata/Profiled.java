@@ -34,7 +34,8 @@ public class Profiled {
     }
 
     static long callStraight(long x) {
-        for (int i = 0; i < 1_000; i++) x = locked(straight(x));
+        for (int i = 0; i < 1_000; i++) x = straight(x);
+        for (int i = 0; i < 1_000; i++) x = locked(x); // apart, since a locked instruction waits for the divisions before it
         return x;
     }
 
