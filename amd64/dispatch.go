@@ -64,7 +64,7 @@ func (e *Engine) generateInterpreter(t *vm.Thread) error {
 		panic("the interpreter does not fit in the code cache")
 	}
 	e.name(code, g)
-	e.stubs = g.stubs.offsets(&g.Assembler)
+	e.stubs, e.firstStitched = g.stubs.offsets(&g.Assembler), code.end
 	for op, points := range entries {
 		e.tables.table(t.Memory, direct)[op] = e.cache.address(g.Offset(points[vtos]))
 		if t.Step != nil && bytecode.Op(op) != bytecode.FastReturnToHost {

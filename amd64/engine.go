@@ -62,16 +62,17 @@ func Supported() error {
 
 // Engine is the template engine of one VM. It is that VM's vm.Code too.
 type Engine struct {
-	vm        *vm.VM
-	features  features
-	stitching bool
-	perfMap   io.Writer
-	cache     *codeCache
-	tables    dispatchTables
-	stubs     shared[int]
-	generated sync.Once
-	hot       hotMethods
-	backlog   *backlog // nil where each thread does its own stitching
+	vm            *vm.VM
+	features      features
+	stitching     bool
+	perfMap       io.Writer
+	cache         *codeCache
+	tables        dispatchTables
+	stubs         shared[int]
+	generated     sync.Once
+	firstStitched int // the offset at which the interpreter ends
+	hot           hotMethods
+	backlog       *backlog // nil where each thread does its own stitching
 }
 
 // New makes the engine for a VM that has no classes yet. It fails where the system refuses executable memory.
@@ -97,6 +98,8 @@ func New(v *vm.VM, options Options) (*Engine, error) {
 	v.Code, v.UnpreparedEntry = e, cache.address(0)
 	return e, nil
 }
+
+func (e *Engine) String() string { return "template" }
 
 // Close frees the generated code. No thread of the VM may be left.
 func (e *Engine) Close() error { return e.cache.close() }

@@ -14,6 +14,7 @@ type shared[T any] struct {
 	send        [thread.NumMessages]T // sends a message, with the frame's bcp stored already
 	park        [thread.NumMessages]T // is called to send a message, and returns with all registers as they were
 	entries     [meta.Native + 1]T    // the method entries, by kind
+	crashAtBCP  T                     // sends MsgCrash for the interpreter
 	leaves      [numLeaves]T          // the entries of methods that need no frame
 }
 
@@ -31,6 +32,7 @@ type stubLabels struct {
 // offsets returns where in the code cache the shared pieces have come to lie.
 func (s *stubLabels) offsets(a *asm.Assembler) (o shared[int]) {
 	o.enter, o.returnEntry = a.Offset(s.enter), a.Offset(s.returnEntry)
+	o.crashAtBCP = a.Offset(s.sendAtBCP[thread.MsgCrash])
 	for m := range s.send {
 		o.send[m], o.park[m] = a.Offset(s.send[m]), a.Offset(s.park[m])
 	}

@@ -1663,6 +1663,7 @@ execute:
 		v := *(*int32)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1674,6 +1675,7 @@ execute:
 		v := *(*int64)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1685,6 +1687,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1695,6 +1698,7 @@ execute:
 	case 245: // fast_return
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1705,6 +1709,7 @@ execute:
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1717,6 +1722,7 @@ execute:
 		result := int32(int8(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1729,6 +1735,7 @@ execute:
 		result := int32(uint16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1741,6 +1748,7 @@ execute:
 		result := int32(int16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -1908,6 +1916,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1935,6 +1944,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -1962,6 +1972,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2011,6 +2022,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2043,6 +2055,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2070,6 +2083,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2098,6 +2112,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2123,6 +2138,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2153,6 +2169,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -2185,6 +2202,7 @@ execute:
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			t.FP = zerostack.InterpreterFrame(uintptr(fp))
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -2236,6 +2254,7 @@ execute:
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -2268,6 +2287,7 @@ execute:
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			t.FP = zerostack.InterpreterFrame(uintptr(fp))
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -2319,6 +2339,7 @@ execute:
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -4279,6 +4300,7 @@ execute:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -4306,6 +4328,7 @@ execute:
 		v := *(*int32)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4321,6 +4344,7 @@ execute:
 		v := *(*int32)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4348,6 +4372,7 @@ execute:
 		v := *(*int64)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4363,6 +4388,7 @@ execute:
 		v := *(*int64)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4390,6 +4416,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4405,6 +4432,7 @@ execute:
 		v := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4431,6 +4459,7 @@ execute:
 		t.LockDepth--
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4443,6 +4472,7 @@ execute:
 		}
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4469,6 +4499,7 @@ execute:
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4485,6 +4516,7 @@ execute:
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4513,6 +4545,7 @@ execute:
 		result := int32(int8(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4529,6 +4562,7 @@ execute:
 		result := int32(int8(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4557,6 +4591,7 @@ execute:
 		result := int32(uint16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4573,6 +4608,7 @@ execute:
 		result := int32(uint16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4601,6 +4637,7 @@ execute:
 		result := int32(int16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4617,6 +4654,7 @@ execute:
 		result := int32(int16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -4777,6 +4815,7 @@ enter:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {

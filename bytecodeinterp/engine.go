@@ -25,6 +25,8 @@ type Engine struct{ vm *vm.VM }
 // New returns the zero engine for a VM.
 func New(v *vm.VM) *Engine { return &Engine{v} }
 
+func (e *Engine) String() string { return "zero" }
+
 // Run is the main loop: it interprets the thread's top frame, and has the runtime serve each message.
 func (e *Engine) Run(t *vm.Thread) {
 	block, memory := t.Block, e.vm.Memory

@@ -27004,6 +27004,7 @@ op240: // fast_ireturn, fast_freturn
 		v := *(*int32)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27017,6 +27018,7 @@ op241: // fast_lreturn, fast_dreturn
 		v := *(*int64)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27030,6 +27032,7 @@ op244: // fast_areturn
 		v := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27042,6 +27045,7 @@ op245: // fast_return, fast_pop_return
 	{
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27054,6 +27058,7 @@ op246: // fast_zreturn
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27068,6 +27073,7 @@ op247: // fast_breturn
 		result := int32(int8(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27082,6 +27088,7 @@ op248: // fast_creturn
 		result := int32(uint16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27096,6 +27103,7 @@ op249: // fast_sreturn
 		result := int32(int16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -27277,6 +27285,7 @@ op256: // fast_invokestatic, fast_invokestatic/5
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27306,6 +27315,7 @@ op257: // fast_invokedirect, fast_invokedirect/5
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27335,6 +27345,7 @@ op258: // fast_invokevirtual, fast_invokevirtual/5
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27386,6 +27397,7 @@ op259: // fast_invokeinterface
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27420,6 +27432,7 @@ op260: // fast_invokehandle
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27449,6 +27462,7 @@ op261: // fast_invokedynamic
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27479,6 +27493,7 @@ op262: // fast_invokebasic
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27506,6 +27521,7 @@ op263: // fast_link_to_static
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27538,6 +27554,7 @@ op264: // fast_link_to_special
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -27572,6 +27589,7 @@ op265: // fast_link_to_virtual
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			t.FP = zerostack.InterpreterFrame(uintptr(fp))
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -27623,6 +27641,7 @@ op265: // fast_link_to_virtual
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -27657,6 +27676,7 @@ op266: // fast_link_to_interface
 			sender := zerostack.InterpreterFrame(uintptr(fp))
 			fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 			sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+			t.FP = zerostack.InterpreterFrame(uintptr(fp))
 			fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 			fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 			t.Budget--
@@ -27708,6 +27728,7 @@ op266: // fast_link_to_interface
 		sender2 := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block3.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block3.LocalsSize)), unsafe.Add(base, block3.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed2 := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed2.Return, fixed2.Sender, fixed2.Method = env.ReturnEntry, sender2, method2
 		t.Budget--
@@ -34604,6 +34625,7 @@ op430: // fast_invokeinterface/5
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -34633,6 +34655,7 @@ op431: // fast_unlock_method_ireturn, fast_unlock_method_freturn
 		v := *(*int32)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34650,6 +34673,7 @@ op432: // fast_check_locks_ireturn, fast_check_locks_freturn
 		v := *(*int32)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34679,6 +34703,7 @@ op433: // fast_unlock_method_lreturn, fast_unlock_method_dreturn
 		v := *(*int64)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34696,6 +34721,7 @@ op434: // fast_check_locks_lreturn, fast_check_locks_dreturn
 		v := *(*int64)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34725,6 +34751,7 @@ op439: // fast_unlock_method_areturn
 		v := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34742,6 +34769,7 @@ op440: // fast_check_locks_areturn
 		v := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34770,6 +34798,7 @@ op441: // fast_unlock_method_return
 		t.LockDepth--
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34784,6 +34813,7 @@ op442: // fast_check_locks_return
 		}
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34812,6 +34842,7 @@ op443: // fast_unlock_method_zreturn
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34830,6 +34861,7 @@ op444: // fast_check_locks_zreturn
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34860,6 +34892,7 @@ op445: // fast_unlock_method_breturn
 		result := int32(int8(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34878,6 +34911,7 @@ op446: // fast_check_locks_breturn
 		result := int32(int8(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34908,6 +34942,7 @@ op447: // fast_unlock_method_creturn
 		result := int32(uint16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34926,6 +34961,7 @@ op448: // fast_check_locks_creturn
 		result := int32(uint16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34956,6 +34992,7 @@ op449: // fast_unlock_method_sreturn
 		result := int32(int16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -34974,6 +35011,7 @@ op450: // fast_check_locks_sreturn
 		result := int32(int16(v))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -35009,6 +35047,7 @@ op451: // fast_aload_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -35859,6 +35898,7 @@ op455: // fast_aload_invokevirtual/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -36711,6 +36751,7 @@ op460: // fast_aload_areturn/1, fast_aload_areturn/2
 		v := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -36782,6 +36823,7 @@ op463: // fast_aload_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -37590,6 +37632,7 @@ op465: // fast_iconst_zreturn/1
 		result := v & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -37819,6 +37862,7 @@ op476: // fast_iload_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -38630,6 +38674,7 @@ op478: // fast_iload_ireturn/1, fast_iload_ireturn/2
 		v := *(*int32)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(bcp, 2)))*zerostack.SlotSize), -524296))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -38650,6 +38695,7 @@ op479: // fast_aload_agetfield_areturn/1
 		v3 := heap.Ref(v2)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -38736,6 +38782,7 @@ op483: // fast_aload_aload_invokedirect/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -42047,6 +42094,7 @@ op496: // fast_agetstatic_invokestatic/3
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -42124,6 +42172,7 @@ op499: // fast_aload_invokeinterface/15
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -47144,6 +47193,7 @@ op515: // fast_aload_igetfield_ireturn/1
 		v3 := int32(v2)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -47159,6 +47209,7 @@ op516: // fast_iadd_ireturn
 		v3 := v2 + v
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -47192,6 +47243,7 @@ op517: // fast_iload_iconst_isub_invokestatic/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -48054,6 +48106,7 @@ op522: // fast_aload_iload_iputfield_return/11
 		*p = v3
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -48106,6 +48159,7 @@ op524: // fast_iload_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -48196,6 +48250,7 @@ op529: // fast_iload_iload_invokestatic/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -48313,6 +48368,7 @@ op537: // fast_aload_agetfield_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -48350,6 +48406,7 @@ op538: // fast_aload_iload_invokedirect/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -49233,6 +49290,7 @@ op543: // fast_aload_aload_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -49289,6 +49347,7 @@ op546: // fast_iconst_ireturn/1
 		v := int32(int16(*(*uint16)(unsafe.Add(bcp, 2))))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -50139,6 +50198,7 @@ op549: // fast_aload_agetfield_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -52668,6 +52728,7 @@ op562: // fast_aload_aload_aputfield_return/11
 		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -52692,6 +52753,7 @@ op564: // fast_ishr_ireturn
 		v3 := v2 >> distance
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -56031,6 +56093,7 @@ op577: // fast_aload_object_init_return/1
 		}
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -56121,6 +56184,7 @@ op582: // fast_iload_aload_arraylength_invokestatic/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -56973,6 +57037,7 @@ op585: // fast_aload_invokevirtual/23
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -57016,6 +57081,7 @@ op587: // fast_ladd_lreturn
 		v3 := v2 + v
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -57846,6 +57912,7 @@ op589: // fast_aload_agetfield_invokevirtual/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -59645,6 +59712,7 @@ op598: // fast_aload_invokedirect/23
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -61445,6 +61513,7 @@ op613: // fast_iload_invokestatic/23
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62276,6 +62345,7 @@ op616: // fast_aload_aload_invokestatic/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62358,6 +62428,7 @@ op621: // fast_iload_iload_iload_invokestatic/1113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62425,6 +62496,7 @@ op624: // fast_aload_iload_invokedirect/123
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62528,6 +62600,7 @@ op627: // fast_aload_invokeinterface/25
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62565,6 +62638,7 @@ op628: // fast_aload_iload_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62687,6 +62761,7 @@ op633: // fast_checkcast_areturn
 		v2 := *(*heap.Ref)(sp)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -62710,6 +62785,7 @@ op635: // fast_aconst_null_areturn
 		v := heap.Ref(heap.Null)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -62891,6 +62967,7 @@ op643: // fast_iconst_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -62974,6 +63051,7 @@ op648: // fast_iand_ireturn
 		v3 := v2 & v
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -63037,6 +63115,7 @@ op651: // fast_iconst_iadd_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -63120,6 +63199,7 @@ op657: // fast_imul_ireturn
 		v3 := int32(v2 * v)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -63162,6 +63242,7 @@ op660: // fast_agetstatic_areturn
 		v2 := heap.Ref(v)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -63415,6 +63496,7 @@ op671: // fast_aload_iload_invokestatic/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -63480,6 +63562,7 @@ op672: // fast_aload_agetfield_invokeinterface/15
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -63546,6 +63629,7 @@ op675: // fast_aload_iload_invokevirtual/223
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -63779,6 +63863,7 @@ op690: // fast_iaload_ireturn
 		v3 := *(*int32)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -63800,6 +63885,7 @@ op691: // fast_iputfield_return
 		*p = v2
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -63829,6 +63915,7 @@ op692: // fast_iconst_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -63907,6 +63994,7 @@ op693: // fast_aload_checkcast_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -63970,6 +64058,7 @@ op694: // fast_aload_checkcast_agetfield_areturn/1
 		v3 := heap.Ref(v2)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -64144,6 +64233,7 @@ op702: // fast_aload_iconst_invokedirect/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -64268,6 +64358,7 @@ op709: // fast_iload_invokevirtual/23
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -64438,6 +64529,7 @@ op717: // fast_ior_ireturn
 		v3 := v2 | v
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -64459,6 +64551,7 @@ op718: // fast_aload_agetfield_volatile_areturn/1
 		v3 := heap.Ref(v2)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -64498,6 +64591,7 @@ op719: // fast_agetstatic_aload_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -64545,6 +64639,7 @@ op721: // fast_aload_iload_iload_invokestatic/1113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -64695,6 +64790,7 @@ op729: // fast_aload_aload_aload_invokedirect/1113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -64710,6 +64806,7 @@ op730: // fast_iload_iadd_ireturn/1
 		v3 := v2 + v
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -64745,6 +64842,7 @@ op731: // fast_iload_invokedirect/23
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -64930,6 +65028,7 @@ op738: // fast_aload_igetfield_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65044,6 +65143,7 @@ op743: // fast_new_dup_iload_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65074,6 +65174,7 @@ op745: // fast_pop_aload_areturn/1
 		v2 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 4), 2)))*zerostack.SlotSize), -524296))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -65161,6 +65262,7 @@ op748: // fast_aload_iload_invokeinterface/115
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65216,6 +65318,7 @@ op752: // fast_ixor_ireturn
 		v3 := v2 ^ v
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -65269,6 +65372,7 @@ op754: // fast_aload_aload_invokevirtual/123
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65445,6 +65549,7 @@ op765: // fast_aload_aload_iload_invokedirect/1113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65465,6 +65570,7 @@ op766: // fast_aload_lgetfield_lreturn/1
 		v3 := int64(v2)
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -65509,6 +65615,7 @@ op767: // fast_aload_agetfield_aload_invokedirect/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65668,6 +65775,7 @@ op774: // fast_aload_agetfield_aload_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65754,6 +65862,7 @@ op778: // fast_aload_agetfield_iload_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65835,6 +65944,7 @@ op779: // fast_aload_aload_checkcast_invokedirect/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65879,6 +65989,7 @@ op780: // fast_new_dup_invokedirect/3
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -65916,6 +66027,7 @@ op781: // fast_aload_aload_invokedirect/123
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66089,6 +66201,7 @@ op788: // fast_checkcast_invokedirect/3
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66178,6 +66291,7 @@ op791: // fast_aload_aload_aload_invokeinterface/1115
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66229,6 +66343,7 @@ op793: // fast_aputfield_return
 		*(*byte)(unsafe.Add(base, heap.CardsStart+(int(v3)<<heap.RefShift+0)>>heap.CardShift)) = heap.Dirty
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -66306,6 +66421,7 @@ op796: // fast_lload_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66392,6 +66508,7 @@ op798: // fast_aload_checkcast_invokestatic/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66427,6 +66544,7 @@ op799: // fast_iload_invokevirtual/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66507,6 +66625,7 @@ op803: // fast_aaload_areturn
 		v3 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v2)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -66563,6 +66682,7 @@ op805: // fast_aload_iconst_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -66693,6 +66813,7 @@ op811: // fast_lputfield_return
 		*p = v2
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -66890,6 +67011,7 @@ op819: // fast_aload_ifnull_aload_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67061,6 +67183,7 @@ op826: // fast_aload_aload_invokeinterface/115
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block2.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block2.LocalsSize)), unsafe.Add(base, block2.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67135,6 +67258,7 @@ op831: // fast_aload_zgetfield_zreturn/1
 		result := v3 & 1
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -67172,6 +67296,7 @@ op832: // fast_aload_iload_invokevirtual/123
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67275,6 +67400,7 @@ op837: // fast_aload_iload_invokestatic/123
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67327,6 +67453,7 @@ op840: // fast_iputfield_aload_areturn/1
 		v4 := *(*heap.Ref)(unsafe.Add(unsafe.Add(locals, int(*(*uint16)(unsafe.Add(unsafe.Add(bcp, 12), 2)))*zerostack.SlotSize), -524296))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -67400,6 +67527,7 @@ op843: // fast_aload_invokestatic/23
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67446,6 +67574,7 @@ op844: // fast_new_dup_aload_invokedirect/13
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67479,6 +67608,7 @@ op845: // fast_iadd_invokestatic/3
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67555,6 +67685,7 @@ op848: // fast_iconst_iadd_aaload_areturn/3
 		v5 := *(*heap.Ref)(unsafe.Add(unsafe.Add(unsafe.Add(base, int(v4)<<heap.RefShift), uintptr(index)*4), heap.DataOffset))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -67575,6 +67706,7 @@ op849: // fast_ishl_ior_i2c_creturn
 		result := int32(uint16(v6))
 		sp = unsafe.Add(locals, -8)
 		fp = unsafe.Add(nil, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Sender)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		locals = unsafe.Add(fp, 24+int((*meta.MethodBlock)(unsafe.Add(base, int((*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).Method))).LocalsSize))
 		invoke := unsafe.Add(base, (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset)).BCP)
 		length := int(*(*uint8)(unsafe.Add(invoke, 3)) >> bytecode.CallSiteLengthShift)
@@ -67748,6 +67880,7 @@ op855: // fast_aload_aload_aconst_null_invokevirtual/113
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		t.Budget--
@@ -67844,6 +67977,7 @@ enter:
 		sender := zerostack.InterpreterFrame(uintptr(fp))
 		fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 		sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), unsafe.Add(fp, 24+int(block.LocalsSize)), unsafe.Add(base, block.Code)
+		t.FP = zerostack.InterpreterFrame(uintptr(fp))
 		fixed := (*zerostack.Fixed)(unsafe.Add(fp, zerostack.FixedOffset))
 		fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 		if kind == meta.Native {

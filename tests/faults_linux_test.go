@@ -5,6 +5,7 @@ import (
 	"context"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -42,6 +43,20 @@ func TestFaultsOfTheSurroundingsGiveWhatHotSpotGives(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestACrashEndsInAReportWithTheJavaStack(t *testing.T) {
+	t.Parallel()
+	classes := compile(t, jdk.Features()[0], nil, []string{must(filepath.Abs("testdata/Faults.java"))(t)})
+	for _, mode := range []string{"zero", "template -Xint", "template --stitch-after=100"} {
+		words := strings.Fields(mode)
+		command := slices.Concat(launcher(t, words[0], jdktest.Newest(t)), words[1:], []string{"-cp", classes, "Faults", "wild"})
+		report := regexp.MustCompile(`(?s)# The VM has crashed: .*Engine: ` + words[0] + `\n.*\tat Faults\.wild\(.*` +
+			`\tat Faults\.main\(Faults\.java:\d+\) bci \d+: invokestatic\n`)
+		if got := execute(t, ".", nil, command[0], command[1:]...); got.status != 134 || !report.MatchString(got.stderr) {
+			t.Errorf("%s: got %+v", mode, got)
+		}
+	}
 }
 
 // A dialogue says which signal to send once a line that starts with prompt has been printed.

@@ -134,6 +134,7 @@ func pushFrame(method heap.Addr, block *meta.MethodBlock) {
 	sender := zerostack.InterpreterFrame(uintptr(fp))
 	fp = unsafe.Add(sp, -int(block.ExtraSize)-zerostack.ReturnOffset-zerostack.SlotSize)
 	sp, locals, bcp = unsafe.Add(fp, zerostack.FixedOffset), localsOf(block), unsafe.Add(base, block.Code)
+	publishFrame()
 	fixed := frame()
 	fixed.Return, fixed.Sender, fixed.Method = env.ReturnEntry, sender, method
 }

@@ -44,6 +44,9 @@ func save() {
 	t.FP, t.SP = zerostack.InterpreterFrame(uintptr(fp)), zerostack.Slot(uintptr(sp))
 }
 
+// publishFrame keeps the thread's top frame up to date between messages, for the report of a crash.
+func publishFrame() { t.FP = zerostack.InterpreterFrame(uintptr(fp)) }
+
 // restore loads the registers from the thread's top frame.
 func restore() {
 	fp, sp = unsafe.Add(nil, t.FP), unsafe.Add(nil, t.SP)

@@ -43,6 +43,7 @@ func returnValue[T value](result T) {
 func popFrame() {
 	sp = unsafe.Add(locals, zerostack.SlotSize-localsSkew)
 	fp = unsafe.Add(nil, frame().Sender)
+	publishFrame()
 	locals = localsOf(methodBlock(frame().Method))
 	invoke := unsafe.Add(base, frame().BCP)
 	length := int(*at[uint8](invoke, 3) >> bytecode.CallSiteLengthShift) // from the high byte of the CallSite

@@ -62,6 +62,9 @@ func Run(options Options) error {
 			err = m.Boot()
 		}
 		if err == nil {
+			if m.Template != nil {
+				m.Template.CatchFaults()
+			}
 			err = m.Execute()
 		}
 		if exit, ended := errors.AsType[*vm.Exit](err); ended && exit.Status == 0 {

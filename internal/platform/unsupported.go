@@ -41,4 +41,5 @@ func MaxOpenFiles() (int64, error)              { return 0, Supported() }
 func ProcessTime() (user, system time.Duration) { return 0, 0 }
 func SignalNamed(string) syscall.Signal         { return 0 }
 func IsReserved(syscall.Signal) bool            { return true }
+func InterceptFaults(func(uintptr) uintptr)     {}
 func Raise(syscall.Signal) error                { return Supported() }

@@ -38,6 +38,8 @@ const (
 	MsgNative
 	// MsgReturn says that the method called from an entry frame has returned. Its result is on the stack.
 	MsgReturn
+	// MsgCrash says that the generated code at offset A of the code cache has faulted. The top frame may be in any state.
+	MsgCrash
 
 	// The rest throw an exception, so they may leave the expression stack and SP in any state.
 
@@ -58,7 +60,7 @@ func (m Message) String() string {
 		MsgRewrite: "Rewrite", MsgExecute: "Execute", MsgSelect: "Select", MsgSubtype: "Subtype", MsgTick: "Tick",
 		MsgHot: "Hot", MsgMissed: "Missed", MsgStep: "Step", MsgSample: "Sample", MsgPrepare: "Prepare",
 		MsgLockMethod:   "LockMethod",
-		MsgUnlockMethod: "UnlockMethod", MsgNative: "Native", MsgReturn: "Return", MsgThrow: "Throw",
+		MsgUnlockMethod: "UnlockMethod", MsgNative: "Native", MsgReturn: "Return", MsgCrash: "Crash", MsgThrow: "Throw",
 		MsgNullPointer: "NullPointer", MsgIndex: "Index", MsgDivideByZero: "DivideByZero", MsgClassCast: "ClassCast",
 		MsgArrayStore: "ArrayStore", MsgStackOverflow: "StackOverflow",
 	}[m]

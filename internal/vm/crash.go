@@ -32,6 +32,13 @@ func CatchFault(previous bool, err *error) {
 	}
 }
 
+// codeFault is the cause of a crash in generated code: where in the code cache that was.
+type codeFault uint32
+
+func (f codeFault) String() string {
+	return fmt.Sprintf("a fault in generated code, at offset %#x", uint32(f))
+}
+
 // ReportCrash, when deferred on a thread's goroutine, turns a Go panic into a report, and halts the VM.
 func (t *Thread) ReportCrash() {
 	cause := recover()
@@ -39,11 +46,14 @@ func (t *Thread) ReportCrash() {
 		return
 	}
 	var report strings.Builder
-	fmt.Fprintf(&report, "#\n# The VM has crashed, which is a bug in it: %v\n#\n\nEngine: %T\nJava frames:\n", cause, t.engine())
+	fmt.Fprintf(&report, "#\n# The VM has crashed: %v\n# Unless the program has misused Unsafe, that is a bug in the VM.\n#\n\n", cause)
+	fmt.Fprintf(&report, "Engine: %v\nJava frames, each at the last bytecode that it has stored:\n", t.engine())
 	t.reportFrames(&report)
-	const linesPerGoFrame = 2
-	lines := strings.SplitAfter(string(debug.Stack()), "\n")
-	fmt.Fprintf(&report, "\nGo frames of %s", strings.Join(lines[:min(len(lines), 1+linesPerGoFrame*crashFrames)], ""))
+	if _, generated := cause.(codeFault); !generated {
+		const linesPerGoFrame = 2
+		lines := strings.SplitAfter(string(debug.Stack()), "\n")
+		fmt.Fprintf(&report, "\nGo frames of %s", strings.Join(lines[:min(len(lines), 1+linesPerGoFrame*crashFrames)], ""))
+	}
 	_, _ = fmt.Fprint(t.Stderr, report.String())
 	// The thread is left attached, so that no memory is freed under whatever it has broken.
 	t.BeginBlocking()
@@ -61,6 +71,9 @@ func (t *Thread) reportFrames(report *strings.Builder) {
 		if frames++; frames > crashFrames {
 			report.WriteString("\t...\n")
 			return
+		}
+		if a.BCI < 0 || a.BCI >= len(a.Method.Body().Bytecode) { // a new frame has stored none
+			a.BCI = zerostack.NativeBCI
 		}
 		fmt.Fprintf(report, "\tat %v", Position{a.Method, a.BCI})
 		if a.BCI != zerostack.NativeBCI {

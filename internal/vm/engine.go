@@ -11,6 +11,8 @@ type Engine interface {
 	// Run goes on with the thread's top frame as t.Resume says. For whatever it cannot do itself it sets t.Message
 	// and calls t.Serve. It returns when that reports false.
 	Run(t *Thread)
+	// String returns the name by which users choose it.
+	String() string
 }
 
 // Alternation makes each thread change engine at every Period-th message, wherever in a method that finds it.

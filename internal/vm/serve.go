@@ -54,6 +54,8 @@ func (t *Thread) answer() (resumption, error) {
 	case thread.MsgReturn:
 		t.returned = true
 		return next, nil
+	case thread.MsgCrash:
+		panic(codeFault(t.A))
 	case thread.MsgRewrite:
 		return t.rewrite()
 	case thread.MsgExecute:

@@ -103,6 +103,15 @@ public class Faults {
         System.out.println("ready");
     }
 
+    static int peek(sun.misc.Unsafe unsafe, long offset) { return unsafe.getInt(Faults.class, offset); }
+
+    /** Reads far beyond an object, as a bug in the VM might, once the code that does so is hot. */
+    static void wild() throws ReflectiveOperationException {
+        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        for (int i = 0; i <= 1000; i++) sink += peek((sun.misc.Unsafe) field.get(null), i < 1000 ? 8 : 1L << 50);
+    }
+
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "output" -> output();
@@ -111,6 +120,7 @@ public class Faults {
             case "exit" -> exitRace();
             case "collections" -> collections();
             case "deadlock" -> deadlock();
+            case "wild" -> wild();
             default -> System.err.println(new byte[32 << 20].length);
         }
     }
