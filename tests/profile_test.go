@@ -19,7 +19,7 @@ func TestProfileNamesTheMethodsThatRun(t *testing.T) {
 			if got != (result{stdout: "done\n"}) {
 				t.Fatalf("got %+v", got)
 			}
-			report := execute(t, ".", nil, "go", "tool", "pprof", "-top", "-lines", "-nodefraction=0", "-tagfocus=thread=^(main|sleeper)$", file)
+			report := execute(t, ".", nil, "go", "tool", "pprof", "-top", "-lines", "-unit=ms", "-nodefraction=0", "-tagfocus=thread=^(main|sleeper)$", file)
 			for _, line := range []string{
 				`Profiled\.loop Profiled\.java:32`,
 				`Profiled\.straight Profiled\.java:43`,
