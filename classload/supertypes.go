@@ -14,6 +14,9 @@ type derivation struct {
 	super  string
 }
 
+// maxHierarchyDepth bounds a chain of supertypes, whose vtables and lists of interfaces grow with the square of its length.
+const maxHierarchyDepth = 4096
+
 // loadSupertypes resolves and checks the superinterfaces and the superclass, in HotSpot's order.
 func (r *Registry) loadSupertypes(rt Runtime, c *meta.Class) (err error) {
 	c.Interfaces = make([]*meta.Class, len(c.File.Interfaces))
@@ -39,6 +42,8 @@ func (r *Registry) loadSupertypes(rt Runtime, c *meta.Class) (err error) {
 		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s has interface %s as super class", c.JavaName(), c.Super.JavaName())
 	case c.Super.Flags.IsFinal():
 		return meta.Errorf(meta.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c.JavaName(), c.Super.JavaName())
+	case c.MeasureDepth() > maxHierarchyDepth:
+		return meta.Errorf(meta.LinkageError, "class %s has a hierarchy more than %d deep", c.JavaName(), maxHierarchyDepth)
 	}
 	err = r.checkSupertype(c, c.Super)
 	for n := len(c.Interfaces) - 1; n >= 0 && err == nil; n-- {

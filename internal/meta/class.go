@@ -121,6 +121,8 @@ type Class struct {
 	Unloadable  bool // false for the classes that live as long as the VM
 	HasDefaults bool // whether it or a supertype is an interface that declares an instance method with a body
 
+	depth uint16 // of the longest chain of its supertypes
+
 	Packing Packing // where a subclass's fields can go
 	// InitError is the cause that NoClassDefFoundError gets once the class has Failed, or null.
 	InitError heap.Ref
@@ -262,4 +264,15 @@ func (c *Class) Keep(m heap.Memory, object heap.Ref) {
 	c.kept = append(c.kept, object)
 	c.mu.Unlock()
 	m.MarkCard(c.Mirror, 0)
+}
+
+// MeasureDepth returns how long the longest chain of the class's supertypes is. The direct ones have been measured.
+func (c *Class) MeasureDepth() int {
+	if c.Super != nil {
+		c.depth = c.Super.depth + 1
+	}
+	for _, i := range c.Interfaces {
+		c.depth = max(c.depth, i.depth+1)
+	}
+	return int(c.depth)
 }

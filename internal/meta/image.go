@@ -174,6 +174,7 @@ func (s *Space) revive(id uint32) *Class {
 	for _, addr := range saved.Interfaces.In(s.Memory) {
 		c.Interfaces = append(c.Interfaces, s.ClassAt(addr))
 	}
+	c.MeasureDepth()
 	s.derive(c)
 	s.reviveMethods(c, saved)
 	if saved.nestHost == c.Addr {
