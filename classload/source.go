@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,6 +21,8 @@ type bootSource struct {
 	image    *jimage.Image
 	appended []*pathEntry
 	patches  map[string][]*pathEntry
+
+	collections uint
 }
 
 func openBootSource(config Config) (*bootSource, error) {
@@ -27,7 +30,7 @@ func openBootSource(config Config) (*bootSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &bootSource{image, pathEntries(config.Append), map[string][]*pathEntry{}}
+	s := &bootSource{image: image, appended: pathEntries(config.Append), patches: map[string][]*pathEntry{}}
 	for module, paths := range config.Patches {
 		s.patches[module] = pathEntries(paths)
 	}
@@ -50,6 +53,14 @@ func (s *bootSource) find(module, class string) (data []byte, path string) {
 		data, _ = s.image.Find(module, name)
 	}
 	return data, ""
+}
+
+// afterCollection trims the image, ever more seldom. The kernel maps many pages for each that is read,
+// and most of a class's bytes are needed only while it is loaded.
+func (s *bootSource) afterCollection() {
+	if s.collections++; bits.OnesCount(s.collections) == 1 {
+		s.image.Trim()
+	}
 }
 
 func (s *bootSource) close() error {

@@ -80,6 +80,7 @@ func (r *Registry) VisitRoots(full bool, visit func(heap.Ref)) {
 func (r *Registry) Sweep(full bool, isLive func(heap.Ref) bool) (dead []*meta.Class) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.source.afterCollection()
 	r.roots.recent = r.roots.recent[:0]
 	if !full {
 		return nil

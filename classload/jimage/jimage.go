@@ -108,6 +108,9 @@ func word(words []byte, index int) uint32 {
 	return binary.NativeEndian.Uint32(words[index*wordSize:])
 }
 
+// Trim takes the file's pages out of the process's resident set. Those still in use come back from the page cache.
+func (im *Image) Trim() { _ = platform.Discard(im.file) } // a failure costs only memory
+
 // Close unmaps the image.
 func (im *Image) Close() error {
 	file := im.file

@@ -12,6 +12,8 @@ const (
 	maxTLAB = largeHole
 	// An object above this size that does not fit in the TLAB goes beside it.
 	maxInTLAB = maxTLAB / 4
+	// A heap of this size is likely to go on growing, so its next page is asked for ahead of need.
+	populateFrom = 32 << 20
 
 	// Small holes are slow to allocate in, so they are used only while they waste more than this
 	// and more than a quarter of the size of the old objects.
@@ -69,7 +71,7 @@ func (h *Heap) claim(b *Buffer, need, want heap.Ref) span {
 	h.mu.Lock()
 	s := h.take(b, need, want)
 	dirty := span{s.start, max(s.start, min(s.end, h.free.untouched))}
-	crosses := s.end/granules(hugePage) > h.free.untouched/granules(hugePage)
+	crosses := s.end > firstObject+granules(populateFrom) && s.end/granules(hugePage) > h.free.untouched/granules(hugePage)
 	h.free.untouched = max(h.free.untouched, s.end)
 	h.mu.Unlock()
 	if next := (s.end/granules(hugePage) + 1) * granules(hugePage); crosses && int(next+granules(hugePage))>>cardShift < len(h.marks) {

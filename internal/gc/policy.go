@@ -7,7 +7,7 @@ const (
 	// collections are cheap. It starts at a size that a short program never fills.
 	minNursery   = 1 << 20
 	firstNursery = 4 << 20
-	roomyNursery = 16 << 20  // above this it is much slower to grow
+	roomyNursery = 8 << 20   // above this it is much slower to grow
 	maxNursery   = 256 << 20 // or half the size of the old objects, if that is more
 
 	packingNursery = 256 << 10
@@ -99,7 +99,7 @@ func (p *policy) afterYoung(start time.Time) {
 	}
 	price := time.Duration(p.nursery>>20) * touchCost
 	if p.nursery >= roomyNursery {
-		price *= 8
+		price *= 6
 	}
 	if p.excess = max(p.excess+pause-running/32, 0); p.excess > price {
 		p.nursery, p.excess = min(2*p.nursery, max(maxNursery, p.live/2)), 0

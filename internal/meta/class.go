@@ -133,7 +133,7 @@ type Class struct {
 	fieldIndex  atomic.Pointer[memberIndex]
 	methodIndex atomic.Pointer[memberIndex]
 	array       atomic.Pointer[Class]
-	resolved    atomic.Pointer[[]atomic.Pointer[Resolved]]
+	resolved    atomic.Pointer[[]atomic.Pointer[resolvedRun]]
 
 	mu          sync.Mutex // guards the next four; never held across anything that blocks
 	kept        []heap.Ref

@@ -19,11 +19,18 @@ type Resolved struct {
 	Err      error    // of a class, a constant or a call site: a failure, which stays
 }
 
+// resolvedRun has the outcomes for some neighbouring entries. Most of a pool is never resolved, and needs no run.
+type resolvedRun [runLength]atomic.Pointer[Resolved]
+
+const runLength = 8
+
 // Resolved returns what the constant pool entry has resolved to, or nil if it has not been resolved yet.
 func (c *Class) Resolved(index uint16) *Resolved {
 	if table := c.resolved.Load(); table != nil {
-		if r := (*table)[index].Load(); r != nil {
-			return r
+		if run := (*table)[index/runLength].Load(); run != nil {
+			if r := run[index%runLength].Load(); r != nil {
+				return r
+			}
 		}
 	}
 	if r := c.saved.find(index); r != nil {
@@ -35,10 +42,14 @@ func (c *Class) Resolved(index uint16) *Resolved {
 // SetResolved records the outcome for a constant pool entry unless another thread has. It returns the one that counts.
 func (c *Class) SetResolved(index uint16, r *Resolved) *Resolved {
 	if c.resolved.Load() == nil {
-		table := make([]atomic.Pointer[Resolved], c.File.Pool.Len())
+		table := make([]atomic.Pointer[resolvedRun], c.File.Pool.Len()/runLength+1)
 		c.resolved.CompareAndSwap(nil, &table)
 	}
-	entry := &(*c.resolved.Load())[index]
+	run := &(*c.resolved.Load())[index/runLength]
+	if run.Load() == nil {
+		run.CompareAndSwap(nil, new(resolvedRun))
+	}
+	entry := &run.Load()[index%runLength]
 	entry.CompareAndSwap(nil, r)
 	return entry.Load()
 }

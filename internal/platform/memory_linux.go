@@ -56,7 +56,7 @@ func AddressLimit() int64 {
 // Commit makes reserved pages like those of Map.
 func Commit(pages []byte) error { return unix.Mprotect(pages, readWrite) }
 
-// Discard gives pages of Map back to the system. They read as zero afterwards. Those of MapCode keep their contents.
+// Discard gives pages of Map back to the system. They read as zero afterwards. Those of MapCode and MapFile keep their contents.
 func Discard(pages []byte) error { return unix.Madvise(pages, unix.MADV_DONTNEED) }
 
 // AvoidHugePages advises that the pages will be touched sparsely. Not every kernel knows the advice.
