@@ -1,9 +1,6 @@
 package fdlibm
 
-import (
-	"math"
-	"math/big"
-)
+import "math"
 
 // The high words of π/4, π/2, 3π/4 and 2**19 π.
 const (
@@ -77,58 +74,81 @@ var twoOverPi = [...]int32{
 
 var halfPiDigits = [guardDigits + 1]float64{0x1.921fb4p0, 0x1.4442dp-24, 0x1.846988p-48, 0x1.8cc516p-72, 0x1.01b838p-96}
 
-// quarterTurns returns x·2/π, from the given number of columns of the long
-// multiplication, as the nearest integer modulo 4 plus fraction·2**-point. It
-// starts at the first column that can contribute less than a multiple of 8.
-func quarterTurns(x float64, columns int) (n int, fraction *big.Int, point int) {
+// maxDigits is more than any product has: no float64 is within 2**-62 of a multiple of π/2.
+const maxDigits = 16
+
+// wide is a number in digits, the least significant first.
+type wide [maxDigits]int64
+
+// carry brings each digit into range, which gives a negative number its two's complement.
+func (w *wide) carry() {
+	var over int64
+	for i, digit := range w {
+		w[i], over = (digit+over)&digitMask, (digit+over)>>digitBits
+	}
+}
+
+func (w *wide) bit(i int) int { return int(w[i/digitBits] >> (i % digitBits) & 1) }
+
+// truncate drops all but the lowest bits, and returns how many digits are left without leading zeros.
+func (w *wide) truncate(bits int) (size int) {
+	size = bits/digitBits + 1
+	w[size-1] &= 1<<(bits%digitBits) - 1
+	for size > 0 && w[size-1] == 0 {
+		size--
+	}
+	return size
+}
+
+// quarterTurns returns x·2/π as product·2**-point, from the given number of columns of the
+// long multiplication. It starts at the first column that can contribute less than a multiple of 8.
+func quarterTurns(x float64, columns int) (product wide, point int) {
 	mantissa := int64(math.Float64bits(x)&(1<<52-1) | 1<<52)
 	digits := [...]int64{mantissa >> 29, mantissa >> 5 & digitMask, mantissa << 19 & digitMask}
 	exponent := high(x)>>exponentShift - exponentBias - (digitBits - 1) // of the first digit's unit
 	first := max((exponent-3)/digitBits, 0)
-	point = digitBits*(first+columns) - exponent
-
-	product := new(big.Int)
 	for column := first; column < first+columns; column++ {
-		var sum int64
 		for i, digit := range digits[:min(column+1, len(digits))] {
-			sum += digit * int64(twoOverPi[column-i])
+			product[first+columns-1-column] += digit * int64(twoOverPi[column-i])
 		}
-		product.Lsh(product, digitBits).Add(product, big.NewInt(sum))
 	}
-	nearest := new(big.Int).Rsh(product, uint(point))
-	nearest.Add(nearest, big.NewInt(int64(product.Bit(point-1))))
-	n = int(nearest.Bit(1)<<1 | nearest.Bit(0))
-	return n, product.Sub(product, nearest.Lsh(nearest, uint(point))), point
+	product.carry()
+	return product, digitBits*(first+columns) - exponent
 }
 
 func reduceHuge(x float64) (n int, r, tail float64) {
-	// Each leading digit that cancels calls for another column.
-	var fraction *big.Int
-	var point, size int
+	// The fraction is the distance to the nearest integer. Each leading digit that cancels calls for another column.
+	var fraction wide
+	var point, size, roundsUp int
 	for columns := guardDigits + 1; size <= guardDigits; columns += guardDigits + 1 - size {
-		n, fraction, point = quarterTurns(x, columns)
-		size = (fraction.BitLen() + digitBits - 1) / digitBits
+		fraction, point = quarterTurns(x, columns)
+		roundsUp = fraction.bit(point - 1)
+		n = fraction.bit(point+1)<<1 + fraction.bit(point) + roundsUp
+		if roundsUp == 1 {
+			for i := range fraction {
+				fraction[i] = -fraction[i]
+			}
+			fraction.carry()
+		}
+		size = fraction.truncate(point)
 	}
-	sign := float64(fraction.Sign())
-	fraction.Abs(fraction)
 
 	// Multiply by π/2, again by columns, the largest first.
-	columns := make([]float64, size)
-	digits := make([]float64, size)
+	var columns, digits [maxDigits]float64
+	unit := math.Ldexp(1, digitBits*(size-1)-point)
 	for i := range size {
-		shift := digitBits * (size - 1 - i)
-		digit := new(big.Int).Rsh(fraction, uint(shift))
-		digits[i] = math.Ldexp(float64(digit.Bits()[0]&digitMask), shift-point)
+		digits[i], unit = float64(fraction[size-1-i])*unit, unit/(1<<digitBits)
 		for k, factor := range halfPiDigits[:min(i, guardDigits)+1] {
 			columns[i] += mul(factor, digits[i-k])
 		}
 	}
-	for i := range columns {
+	for i := range size {
 		r += columns[size-1-i]
 	}
 	tail = -r
-	for _, column := range columns {
+	for _, column := range columns[:size] {
 		tail += column
 	}
+	sign := float64(1 - 2*roundsUp)
 	return n, mul(sign, r), mul(sign, tail)
 }
