@@ -23,18 +23,40 @@ const (
 
 // stackPool holds the memory of threads. The kernel commits a stack's pages as they are touched.
 type stackPool struct {
-	mappings  [][]byte
-	rest      []byte           // of the last mapping
-	idle      map[int][][]byte // by size
-	idleBytes int
+	mappings   [][]byte
+	rest       []byte     // of the last mapping
+	warm, cold idleStacks // with their pages, and without
+}
+
+// idleStacks holds stacks that no thread has.
+type idleStacks struct {
+	bySize map[int][][]byte
+	bytes  int
+}
+
+func (s *idleStacks) take(size int) []byte {
+	idle := s.bySize[size]
+	if len(idle) == 0 {
+		return nil
+	}
+	s.bySize[size], s.bytes = idle[:len(idle)-1], s.bytes-size
+	return idle[len(idle)-1]
+}
+
+func (s *idleStacks) put(stack []byte) {
+	if s.bySize == nil {
+		s.bySize = map[int][][]byte{}
+	}
+	s.bySize[len(stack)], s.bytes = append(s.bySize[len(stack)], stack), s.bytes+len(stack)
 }
 
 // take returns memory for a Block, with a stack of at least the given size below it.
 func (p *stackPool) take(stackSize int64) ([]byte, error) {
 	size := (int(stackSize) + int(blockSize) + zerostack.Reserve + zerostack.Slack + stackUnit - 1) &^ (stackUnit - 1)
-	if idle := p.idle[size]; len(idle) > 0 {
-		p.idle[size], p.idleBytes = idle[:len(idle)-1], p.idleBytes-size
-		return idle[len(idle)-1], nil
+	for _, idle := range [...]*idleStacks{&p.warm, &p.cold} {
+		if stack := idle.take(size); stack != nil {
+			return stack, nil
+		}
 	}
 	if len(p.rest) < size {
 		mapping, err := platform.Map(max(size, stackMapping))
@@ -50,13 +72,12 @@ func (p *stackPool) take(stackSize int64) ([]byte, error) {
 }
 
 func (p *stackPool) put(stack []byte) {
-	if p.idleBytes += len(stack); p.idleBytes > warmStacks {
-		_ = platform.Discard(stack) // at worst the pages stay
+	if p.warm.bytes+len(stack) <= warmStacks {
+		p.warm.put(stack)
+		return
 	}
-	if p.idle == nil {
-		p.idle = map[int][][]byte{}
-	}
-	p.idle[len(stack)] = append(p.idle[len(stack)], stack)
+	_ = platform.Discard(stack) // at worst the pages stay
+	p.cold.put(stack)
 }
 
 func (p *stackPool) unmap() (err error) {
