@@ -35,6 +35,7 @@ func TestFaultsOfTheSurroundingsGiveWhatHotSpotGives(t *testing.T) {
 			`ulimit -n 100; "$@" descriptors`: "java.io.FileNotFoundException: /dev/null (Too many open files)\n" +
 				"java.nio.file.FileSystemException: /dev/null: Too many open files\nno failure\n",
 			`ulimit -v 4000000; "$@" addresses`:              "33554432\n",
+			`mkfifo pipe; "$@" readers`:                      "no failure\n",
 			`"$@" truncation`:                                "InternalError\nkept: 42\n",
 			`for i in 1 2 3 4 5; do "$@" exit || exit; done`: strings.Repeat("hook\n", 5),
 		} {

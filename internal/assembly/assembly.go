@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -78,6 +80,8 @@ func New(o Options) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Each Java thread that waits in a system call has a system thread, and Go would end the process at 10,000.
+	debug.SetMaxThreads(math.MaxInt32)
 	p := &plan{o, library, engine, o.heapLimit(), map[string]string{}}
 	for _, property := range o.Properties(library.Feature) {
 		p.properties[property.Key] = property.Value

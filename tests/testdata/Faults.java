@@ -103,6 +103,25 @@ public class Faults {
         System.out.println("ready");
     }
 
+    /** Has more threads waiting in a system call than Go allows by default. The shell has made the pipe. */
+    static void readers() throws IOException, InterruptedException {
+        RandomAccessFile writer = new RandomAccessFile("pipe", "rw");
+        FileInputStream pipe = new FileInputStream("pipe");
+        CountDownLatch ended = new CountDownLatch(10_050);
+        for (long i = ended.getCount(); i > 0; i--) {
+            new Thread(() -> {
+                try {
+                    if (pipe.read() < 0) ended.countDown();
+                } catch (IOException e) {
+                    throw new AssertionError(e);
+                }
+            }).start();
+        }
+        while (new java.io.File("/proc/self/task").list().length < ended.getCount()) Thread.sleep(50);
+        writer.close();
+        attempt(ended::await);
+    }
+
     static int peek(sun.misc.Unsafe unsafe, long offset) { return unsafe.getInt(Faults.class, offset); }
 
     /** Reads far beyond an object, as a bug in the VM might, once the code that does so is hot. */
@@ -120,6 +139,7 @@ public class Faults {
             case "exit" -> exitRace();
             case "collections" -> collections();
             case "deadlock" -> deadlock();
+            case "readers" -> readers();
             case "wild" -> wild();
             default -> System.err.println(new byte[32 << 20].length);
         }
