@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"jvm.example/jvm/internal/jdk/jdktest"
+	"jvm.example/jvm/internal/meta"
+	"jvm.example/jvm/internal/vm"
 )
 
 func TestHugeClassesWorkOrFailWithAJavaError(t *testing.T) {
@@ -36,5 +38,30 @@ func TestHugeClassesWorkOrFailWithAJavaError(t *testing.T) {
 				t.Errorf("%s on %s: got %+v, want %s", job, engine, got, want)
 			}
 		}
+	}
+}
+
+func TestThreadsRunOutBeforeTheMachinesMemoryDoes(t *testing.T) {
+	t.Parallel()
+	const memory, most = 40 << 20, 2048
+	m := boot(t, func(v *vm.VM) { v.MachineMemory = func() int64 { return memory } }, "Main")
+	release := make(chan struct{})
+	defer close(release)
+	wait := func(thread *vm.Thread) error {
+		thread.Blocking(func() { <-release })
+		return nil
+	}
+	err := m.Main.Do(func(thread *vm.Thread) (err error) {
+		started := 0
+		for ; err == nil && started <= most; started++ {
+			err = thread.Spawn("leaked", wait)
+		}
+		if err == nil || !thread.IsA(err, meta.OutOfMemoryError) || started < most-20 {
+			t.Errorf("after %d threads: %v", started, err)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

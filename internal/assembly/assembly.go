@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"jvm.example/jvm/amd64"
 	"jvm.example/jvm/internal/boot"
@@ -132,6 +133,7 @@ func (p *plan) config() vm.Config {
 		JDK:            p.library,
 		MaxHeap:        p.maxHeap,
 		StackSize:      cmp.Or(o.StackSize, defaultStackSize),
+		MachineMemory:  sync.OnceValue(lang.Memory),
 		Tuning:         o.Tuning,
 		GCStress:       o.GCStress,
 		BootClassPath:  o.BootClassPath,
