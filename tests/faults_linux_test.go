@@ -3,10 +3,12 @@ package tests
 import (
 	"bufio"
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -57,6 +59,19 @@ func TestACrashEndsInAReportWithTheJavaStack(t *testing.T) {
 		if got := execute(t, ".", nil, command[0], command[1:]...); got.status != 134 || !report.MatchString(got.stderr) {
 			t.Errorf("%s: got %+v", mode, got)
 		}
+	}
+}
+
+func TestTheVMOutlivesAProgramThatTakesAllMappings(t *testing.T) {
+	t.Parallel()
+	classes := compile(t, jdk.Features()[0], nil, []string{must(filepath.Abs("testdata/Faults.java"))(t)})
+	got := execute(t, t.TempDir(), nil, jvm(t), "run", "--jdk="+jdktest.Newest(t).Home, "-cp", classes, "Faults", "mappings")
+	want := result{stderr: "java.io.IOException: Map failed\nno failure\n"}
+	if allowance := must(os.ReadFile("/proc/sys/vm/max_map_count"))(t); must(strconv.Atoi(strings.TrimSpace(string(allowance))))(t) >= 102_000 {
+		want.stderr = "no failure\nno failure\n" // the program stops at 100,000
+	}
+	if got != want {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 

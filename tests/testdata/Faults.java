@@ -122,6 +122,15 @@ public class Faults {
         attempt(ended::await);
     }
 
+    /** Maps until that fails, and then needs memory for other things. HotSpot itself dies of this. */
+    static void mappings() throws IOException {
+        List<Object> kept = new ArrayList<>();
+        try (RandomAccessFile file = new RandomAccessFile("mapped", "rw")) {
+            attempt(() -> { while (kept.size() < 100_000) kept.add(file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 1)); });
+        }
+        attempt(() -> { for (int i = 0; i < 500_000; i++) kept.add(Integer.toString(i).intern()); });
+    }
+
     static int peek(sun.misc.Unsafe unsafe, long offset) { return unsafe.getInt(Faults.class, offset); }
 
     /** Reads far beyond an object, as a bug in the VM might, once the code that does so is hot. */
@@ -140,6 +149,7 @@ public class Faults {
             case "collections" -> collections();
             case "deadlock" -> deadlock();
             case "readers" -> readers();
+            case "mappings" -> mappings();
             case "wild" -> wild();
             default -> System.err.println(new byte[32 << 20].length);
         }

@@ -40,13 +40,13 @@ func fileChannelNatives() []vm.Native {
 }
 
 // fileChannel17Natives are those that later JDKs have moved to the dispatcher.
-func fileChannel17Natives() []vm.Native {
+func (l *Library) fileChannel17Natives() []vm.Native {
 	descriptor := &vm.RefField{Class: "sun/nio/ch/FileChannelImpl", Name: "fd"}
-	return append(mapNatives(), []vm.Native{
+	return append(l.mappings.natives(), []vm.Native{
 		{Method: "initIDs", Func: vm.Returns(vm.Long(int64(os.Getpagesize())))},
 		{Method: "maxDirectTransferSize0", Func: posix.Int(maxTransfer)},
 		{Method: "map0", Func: vm.Func5(func(t *vm.Thread, channel heap.Ref, mode int32, position, length int64, sync bool) (int64, error) {
-			return mapFile(t, descriptor.Get(t, channel), mode, position, length, sync)
+			return l.mappings.mapFile(t, descriptor.Get(t, channel), mode, position, length, sync)
 		})},
 		{Method: "transferTo0", Func: vm.Func5(func(t *vm.Thread, _, from heap.Ref, position, count int64, to heap.Ref) (int64, error) {
 			return sendFile(t, from, position, count, to)

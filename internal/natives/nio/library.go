@@ -6,6 +6,7 @@ package nio
 
 import (
 	"slices"
+	"sync"
 
 	"jvm.example/jvm/internal/natives/net"
 	"jvm.example/jvm/internal/vm"
@@ -16,10 +17,11 @@ type Library struct {
 	stack       net.Stack
 	directories handles[directory]
 	mountTables handles[mountTable]
+	mappings    mappings
 }
 
 // New returns the natives for one VM.
-func New() *Library { return &Library{} }
+func New() *Library { return &Library{mappings: mappings{limit: sync.OnceValue(mappingLimit)}} }
 
 // Natives implements vm.Library.
 func (l *Library) Natives(class string) []vm.Native {
@@ -33,11 +35,11 @@ func (l *Library) Natives(class string) []vm.Native {
 	case "sun/nio/fs/LinuxWatchService":
 		return watchNatives()
 	case "sun/nio/ch/FileDispatcherImpl", "sun/nio/ch/UnixFileDispatcherImpl":
-		return slices.Concat(streamNatives(fileStatus), closeNatives(), fileChannelNatives(), mapNatives(), transferNatives())
+		return slices.Concat(streamNatives(fileStatus), closeNatives(), fileChannelNatives(), l.mappings.natives(), transferNatives())
 	case "sun/nio/ch/UnixDispatcher":
 		return closeNatives()
 	case "sun/nio/ch/FileChannelImpl":
-		return fileChannel17Natives()
+		return l.fileChannel17Natives()
 	case "sun/nio/ch/FileKey":
 		return fileKeyNatives()
 	case "java/nio/MappedMemoryUtils":

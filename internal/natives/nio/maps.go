@@ -3,8 +3,12 @@
 package nio
 
 import (
+	"math"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -14,11 +18,32 @@ import (
 	"jvm.example/jvm/internal/vm"
 )
 
-func mapNatives() []vm.Native {
+// spareMappings is how many of the kernel's allowance are left to the VM itself. Go ends the process if it gets none.
+const spareMappings = 2000
+
+// mappings counts those that Java code has.
+type mappings struct {
+	count atomic.Int64
+	limit func() int64
+}
+
+func mappingLimit() int64 {
+	text, _ := os.ReadFile("/proc/sys/vm/max_map_count")
+	allowance, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
+	if err != nil {
+		return math.MaxInt64
+	}
+	return allowance - spareMappings
+}
+
+// errMapFailed makes the library collect garbage, which unmaps buffers, and try again.
+var errMapFailed = meta.Throw(meta.OutOfMemoryError, "Map failed")
+
+func (m *mappings) natives() []vm.Native {
 	return []vm.Native{
 		{Method: "allocationGranularity0", Func: vm.Returns(vm.Long(int64(os.Getpagesize())))},
-		{Method: "map0(Ljava/io/FileDescriptor;IJJZ)J", Func: vm.Func5(mapFile)},
-		{Method: "unmap0", Func: vm.Func2(unmap)},
+		{Method: "map0(Ljava/io/FileDescriptor;IJJZ)J", Func: vm.Func5(m.mapFile)},
+		{Method: "unmap0", Func: vm.Func2(m.unmap)},
 	}
 }
 
@@ -32,7 +57,10 @@ func mappedMemoryNatives() []vm.Native {
 	}
 }
 
-func mapFile(t *vm.Thread, descriptor heap.Ref, mode int32, position, length int64, sync bool) (int64, error) {
+func (m *mappings) mapFile(t *vm.Thread, descriptor heap.Ref, mode int32, position, length int64, synchronous bool) (int64, error) {
+	if m.count.Load() >= m.limit() {
+		return 0, errMapFailed
+	}
 	const readOnly, private = 0, 2 // FileChannelImpl's constants
 	protection, flags := int64(unix.PROT_READ|unix.PROT_WRITE), int64(unix.MAP_SHARED)
 	switch mode {
@@ -41,15 +69,16 @@ func mapFile(t *vm.Thread, descriptor heap.Ref, mode int32, position, length int
 	case private:
 		flags = unix.MAP_PRIVATE
 	}
-	if sync {
+	if synchronous {
 		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
 	}
 	fd := int64(posix.FD(t, descriptor))
 	address, err := posix.Get(t, func() (int, error) { return posix.Syscall(unix.SYS_MMAP, 0, length, protection, flags, fd, position) })
-	if err == unix.ENOMEM { // the library collects garbage, which unmaps buffers, and tries again
-		return 0, meta.Throw(meta.OutOfMemoryError, "Map failed")
+	if err == unix.ENOMEM {
+		return 0, errMapFailed
 	}
 	if err == nil {
+		m.count.Add(1)
 		t.Host.Hold(vm.Resource{Kind: vm.Mapping, ID: int64(address)}, func() error { return munmap(int64(address), length) })
 	}
 	return int64(address), posix.IOException(err)
@@ -60,7 +89,8 @@ func munmap(address, length int64) error {
 	return err
 }
 
-func unmap(t *vm.Thread, address, length int64) (int32, error) {
+func (m *mappings) unmap(t *vm.Thread, address, length int64) (int32, error) {
+	m.count.Add(-1)
 	t.Host.Forget(vm.Resource{Kind: vm.Mapping, ID: address})
 	return 0, posix.IOException(posix.Do(t, func() error { return munmap(address, length) }))
 }
