@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"jvm.example/jvm/internal/jdk/jdktest"
-	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/vm"
 )
 
@@ -41,27 +40,24 @@ func TestHugeClassesWorkOrFailWithAJavaError(t *testing.T) {
 	}
 }
 
-func TestThreadsRunOutBeforeTheMachinesMemoryDoes(t *testing.T) {
+func TestThreadsRunOutBeforeTheMachineDoes(t *testing.T) {
 	t.Parallel()
-	const memory, most = 40 << 20, 2048
-	m := boot(t, func(v *vm.VM) { v.MachineMemory = func() int64 { return memory } }, "Main")
-	release := make(chan struct{})
-	defer close(release)
-	wait := func(thread *vm.Thread) error {
-		thread.Blocking(func() { <-release })
-		return nil
-	}
-	err := m.Main.Do(func(thread *vm.Thread) (err error) {
-		started := 0
-		for ; err == nil && started <= most; started++ {
-			err = thread.Spawn("leaked", wait)
+	classes := compile(t, 17, nil, []string{must(filepath.Abs("testdata/Faults.java"))(t)})
+	for room, most := range map[vm.Room]int32{{Memory: 40 << 20, Tasks: 1 << 20}: 2048, {Memory: 1 << 40, Tasks: 1000}: 1000} {
+		m := boot(t, func(v *vm.VM) { v.Room = func() vm.Room { return room } }, "-cp", classes, "Faults")
+		err := m.Main.Do(func(thread *vm.Thread) error {
+			faults, err := applicationClass(thread, "Faults")
+			if err != nil {
+				return err
+			}
+			_, err = thread.Invoke(faults.DeclaredMethod("leak", "()V"))
+			if started := static(thread, faults, "sink").Int(); started > most || started < most/2 {
+				t.Errorf("with %+v, %d threads have started", room, started)
+			}
+			return err
+		})
+		if err != nil {
+			t.Error(err)
 		}
-		if err == nil || !thread.IsA(err, meta.OutOfMemoryError) || started < most-20 {
-			t.Errorf("after %d threads: %v", started, err)
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 }

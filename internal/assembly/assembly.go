@@ -133,7 +133,7 @@ func (p *plan) config() vm.Config {
 		JDK:            p.library,
 		MaxHeap:        p.maxHeap,
 		StackSize:      cmp.Or(o.StackSize, defaultStackSize),
-		MachineMemory:  sync.OnceValue(lang.Memory),
+		Room:           sync.OnceValue(func() vm.Room { return vm.Room{Memory: lang.Memory(), Tasks: lang.Tasks()} }),
 		Tuning:         o.Tuning,
 		GCStress:       o.GCStress,
 		BootClassPath:  o.BootClassPath,

@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"math"
 	"os"
 	"syscall"
 	"time"
@@ -47,6 +48,15 @@ func MaxOpenFiles() (int64, error) {
 	var limit unix.Rlimit
 	err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
 	return int64(limit.Cur), err
+}
+
+// MaxTasks returns how many threads and processes the user may have. Root may have any number.
+func MaxTasks() int64 {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NPROC, &limit) != nil || unix.Getuid() == 0 {
+		return math.MaxInt64
+	}
+	return int64(min(limit.Cur, math.MaxInt64))
 }
 
 // ProcessTime returns the CPU time that the process has used, in its own code and in the system's.

@@ -38,6 +38,7 @@ func WorkingDirectory() (string, error)         { return "", Supported() }
 func IsTerminal(int) bool                       { return false }
 func Machine() (Resources, error)               { return Resources{}, Supported() }
 func MaxOpenFiles() (int64, error)              { return 0, Supported() }
+func MaxTasks() int64                           { return 0 }
 func ProcessTime() (user, system time.Duration) { return 0, 0 }
 func SignalNamed(string) syscall.Signal         { return 0 }
 func IsReserved(syscall.Signal) bool            { return true }

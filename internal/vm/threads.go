@@ -68,14 +68,8 @@ func (vm *VM) Attach(stackSize int64) (*Thread, error) {
 	return t, err
 }
 
-const (
-	// minStackSize is what a smaller request for a stack is raised to.
-	minStackSize = 64 << 10
-	// threadCost is a little more than what a waiting thread takes outside the heap. The kernel does not count goroutines,
-	// so a program that leaked threads would otherwise get no error, and be killed for want of memory.
-	threadCost = 20 << 10
-	fewThreads = 1000 // any machine has room for these
-)
+// minStackSize is what a smaller request for a stack is raised to.
+const minStackSize = 64 << 10
 
 var errNoThread = meta.Throw(meta.OutOfMemoryError,
 	"unable to create native thread: possibly out of memory or process/resource limits reached")
@@ -90,9 +84,6 @@ func (vm *VM) newThread(stackSize int64) (*Thread, error) {
 	defer vm.threadsMu.Unlock()
 	if err := vm.Exited(); err != nil {
 		return nil, err
-	}
-	if vm.attached >= fewThreads && int64(vm.attached) >= vm.MachineMemory()/threadCost {
-		return nil, errNoThread
 	}
 	inner, err := vm.world.Add(min(max(stackSize, minStackSize), maxStackSize))
 	if err != nil {

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"runtime"
+
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/thread"
 )
@@ -27,6 +29,30 @@ type census struct {
 func (r role) isPlatform() bool { return r == userThread || r == daemonThread }
 
 func (c *census) platformThreads() int { return c.inRole[userThread] + c.inRole[daemonThread] }
+
+// Room is what the machine or the container allows the process.
+type Room struct {
+	Memory int64 // in bytes
+	Tasks  int64 // system threads and processes
+}
+
+// hasRoomForThread does what the kernel does for HotSpot. It does not count goroutines, so a program that leaked
+// threads would get no error, and die once memory ran out or too many of them were in system calls.
+func (vm *VM) hasRoomForThread(virtual bool) bool {
+	const (
+		few        = 32
+		threadCost = 20 << 10 // a little more than a waiting thread takes outside the heap
+		spareTasks = 16       // for Go's own threads, beside one for each processor
+	)
+	vm.threadsMu.Lock()
+	all, platform := int64(vm.attached), int64(vm.platformThreads())
+	vm.threadsMu.Unlock()
+	if all < few {
+		return true
+	}
+	room := vm.Room()
+	return all < room.Memory/threadCost && (virtual || platform < room.Tasks-spareTasks-int64(runtime.GOMAXPROCS(0)))
+}
 
 func (t *Thread) setRole(r role) {
 	t.threadsMu.Lock()

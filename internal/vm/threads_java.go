@@ -115,11 +115,15 @@ func (t *Thread) construct(group heap.Ref, name string, daemon bool) error {
 	return nil
 }
 
+func (t *Thread) isVirtual(object heap.Ref) bool {
+	return t.ClassOf(object).Name == "java/lang/ThreadBuilders$BoundVirtualThread"
+}
+
 // bindThread makes a java.lang.Thread alive, as that of runner, which is the caller or has not run yet.
 func (t *Thread) bindThread(runner *Thread, object heap.Ref) {
 	fields, holder := t.fieldsOf(object)
 	role := userThread
-	if t.ClassOf(object).Name == "java/lang/ThreadBuilders$BoundVirtualThread" {
+	if t.isVirtual(object) {
 		role = virtualThread
 	} else if fields.daemon.Get(t, holder) {
 		role = daemonThread
@@ -136,6 +140,9 @@ func (t *Thread) StartThread(object heap.Ref) error {
 	fields, holder := t.fieldsOf(object)
 	if fields.status.Get(t, holder) != int32(thread.New) {
 		return meta.Throw("java/lang/IllegalThreadStateException", "")
+	}
+	if !t.hasRoomForThread(t.isVirtual(object)) {
+		return errNoThread
 	}
 	child, err := t.newThread(fields.stackSize.Get(t, holder))
 	if err != nil {

@@ -36,8 +36,8 @@ type Config struct {
 	Stdout, Stderr  io.Writer // for what the VM itself prints
 	StitchThreshold int32     // what a method's Counter starts at
 
-	// MachineMemory returns how many bytes the machine or the container has. That bounds the number of threads.
-	MachineMemory func() int64
+	// Room is asked once a VM has more than a few threads.
+	Room func() Room
 
 	// Transient, in a VM that is to be saved, reports whether the image will hold a class uninitialised.
 	Transient func(*meta.Class) bool

@@ -131,6 +131,20 @@ public class Faults {
         attempt(() -> { for (int i = 0; i < 500_000; i++) kept.add(Integer.toString(i).intern()); });
     }
 
+    /** Starts threads that never end, until that fails, and notes how many there were. */
+    static void leak() {
+        try {
+            for (sink = 0; sink < 5000; sink++) {
+                Thread leaked = new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); });
+                leaked.setDaemon(true);
+                leaked.start();
+            }
+        } catch (OutOfMemoryError e) {
+            return;
+        }
+        throw new AssertionError("no limit");
+    }
+
     static int peek(sun.misc.Unsafe unsafe, long offset) { return unsafe.getInt(Faults.class, offset); }
 
     /** Reads far beyond an object, as a bug in the VM might, once the code that does so is hot. */
