@@ -13,12 +13,13 @@ import (
 // The limits of inlining, in bytes of bytecode and in nested calls. What the JDK marks as glue, such as
 // the pieces of method handles, is exempt from the ones on size and depth.
 const (
-	maxTrivialSize   = 8
-	maxInlineSize    = 40
-	maxLoopInline    = 100 // for a call inside a loop
-	maxInlineDepth   = 5
-	maxInlinedBytes  = 800
-	maxGlueInlinedBy = 4000
+	maxTrivialSize  = 8
+	maxInlineSize   = 40
+	maxLoopInline   = 100 // for a call inside a loop
+	maxInlineDepth  = 5
+	maxInlinedBytes = 800
+	maxGlueBytes    = 4000
+	maxTrivialBytes = 16 << 10 // a trivial method has room for two calls, so a chain of them can double at each step
 )
 
 func (s *stitcher) site() bytecode.CallSite { return bytecode.CallSite(s.half().Value()) }
@@ -127,7 +128,7 @@ func (s *stitcher) worthInlining(m *meta.Method) bool {
 		return false
 	}
 	if isGlue(m) {
-		return s.inlined+size <= maxGlueInlinedBy
+		return s.inlined+size <= maxGlueBytes
 	}
 	depth, limit := 0, maxInlineSize
 	for sc := s.scope; sc != nil; sc = sc.parent {
@@ -141,7 +142,10 @@ func (s *stitcher) worthInlining(m *meta.Method) bool {
 			limit = maxLoopInline
 		}
 	}
-	return size <= maxTrivialSize || size <= limit && depth <= maxInlineDepth && s.inlined+size <= maxInlinedBytes
+	if size <= maxTrivialSize {
+		return s.inlined+size <= maxTrivialBytes
+	}
+	return size <= limit && depth <= maxInlineDepth && s.inlined+size <= maxInlinedBytes
 }
 
 func isGlue(m *meta.Method) bool { return m.Has(meta.ForceInline) }
