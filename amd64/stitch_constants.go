@@ -10,7 +10,7 @@ import (
 	"jvm.example/jvm/internal/vm"
 )
 
-// The stitcher takes as constant the same fields that HotSpot's compilers do. That is what lets it see through
+// The stitcher takes as constant much the same fields that HotSpot's compilers do. That is what lets it see through
 // a method handle or a VarHandle in a static final field, to the method or the field that it stands for.
 
 const stable = "Ljdk/internal/vm/annotation/Stable;"
