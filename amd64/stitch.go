@@ -191,7 +191,7 @@ func (sc *scope) action(bci int) bytecode.Op {
 	return bytecode.Forms().Steps(sc.cell(bci).Op())[0].Action
 }
 
-// hasRun reports whether the instruction at bci has been rewritten, as it is once it has run.
+// hasRun reports whether the instruction at bci may have run: it has been rewritten, or is of a kind that never is.
 func (sc *scope) hasRun(bci int) bool { return !sc.action(bci).IsSlow() }
 
 func (s *stitcher) cell(n int) operand { return asm.Imm(s.scope.cell(s.scope.in.BCI + n)) }

@@ -15,7 +15,8 @@ func (s *stitcher) enter(b *block) {
 		s.pending, s.ended = nil, false
 	}
 	// A handler that has never run is left to the interpreter, and so is any in an inlined call.
-	catches := b.isHandler && s.scope.parent == nil && s.scope.hasRun(b.bci)
+	// One that covers only dead code may not have been verified.
+	catches := b.isHandler && s.scope.parent == nil && s.scope.hasRun(b.bci) && s.root.Flow().Reaches(b.bci)
 	if b.state == nil && !b.isLoop && !catches {
 		return
 	}

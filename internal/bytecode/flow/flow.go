@@ -131,6 +131,9 @@ func (a *Analysis) stateAt(bci int) state {
 	return s
 }
 
+// Reaches reports whether any path leads to the target of a branch, or to a handler.
+func (a *Analysis) Reaches(target int) bool { return a.blockAt(target).reached }
+
 // Kinds returns the kind of every slot, live or not, so its length tells the depth of the stack.
 // It returns nil for unreachable code. Inside a subroutine, a local whose kind depends on the caller is Top.
 func (a *Analysis) Kinds(bci int) []Kind {

@@ -85,6 +85,9 @@ func (o *origin) step(pool *classfile.Pool, in bytecode.Instruction) {
 	case in.Op.IsShuffle():
 		pops, pushes := in.Op.Shuffle()
 		old := o.stack
+		if old.down(pops-1) == nil { // a handler of dead code, which the old verifier does not check
+			return
+		}
 		o.stack = old.down(pops)
 		for _, i := range pushes {
 			o.stack = &operand{old.down(pops - 1 - int(i)).source, o.stack}
