@@ -67,7 +67,15 @@ func ProcessTime() (user, system time.Duration) {
 }
 
 // SignalNamed returns the signal with a name such as "TERM", or 0.
-func SignalNamed(name string) syscall.Signal { return unix.SignalNum("SIG" + name) }
+func SignalNamed(name string) syscall.Signal {
+	switch name { // the second names, which Go's table leaves out
+	case "CLD":
+		return unix.SIGCHLD
+	case "POLL":
+		return unix.SIGIO
+	}
+	return unix.SignalNum("SIG" + name)
+}
 
 // IsReserved reports whether a signal belongs to the system or to Go's runtime, so that no program may handle it.
 func IsReserved(signal syscall.Signal) bool {

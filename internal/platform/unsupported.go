@@ -42,5 +42,6 @@ func MaxTasks() int64                           { return 0 }
 func ProcessTime() (user, system time.Duration) { return 0, 0 }
 func SignalNamed(string) syscall.Signal         { return 0 }
 func IsReserved(syscall.Signal) bool            { return true }
+func RestoreDefault(syscall.Signal)             {}
 func InterceptFaults(func(uintptr) uintptr)     {}
 func Raise(syscall.Signal) error                { return Supported() }

@@ -70,14 +70,15 @@ func (s *signals) handle(t *vm.Thread, number int32, handler int64) (int64, erro
 	}
 	previous, changed := s.handlers[sig]
 	if !changed && signal.Ignored(sig) {
-		// A process that was started under nohup, or in the background, is not to be shut down by these.
-		if previous = ignored; sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGTERM {
-			return ignored, nil
-		}
+		previous = ignored
+	}
+	// Once ignored, these stay so, as on HotSpot: they must not shut down a process that was started under nohup.
+	if previous == ignored && (sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGTERM) {
+		return ignored, nil
 	}
 	switch s.handlers[sig] = handler; handler {
 	case defaultAction:
-		signal.Reset(sig)
+		platform.RestoreDefault(sig)
 	case ignored:
 		signal.Ignore(sig)
 	case javaHandler:
