@@ -20,24 +20,19 @@ const (
 func systemTimeZoneID(t *vm.Thread, _ heap.Ref) (heap.Ref, error) {
 	zone := os.Getenv("TZ")
 	if zone == "" {
-		zone = machineZone()
+		zone = zoneOf(localZone) // and not Debian's /etc/timezone, which timedatectl leaves stale
 	}
 	return stringOrNull(t, strings.TrimPrefix(strings.TrimPrefix(zone, ":"), "posix/"))
 }
 
-// machineZone returns the name of the machine's time zone, or "" if it cannot be told.
-func machineZone() string {
-	if text, err := os.ReadFile("/etc/timezone"); err == nil {
-		if zone, _, _ := strings.Cut(string(text), "\n"); zone != "" {
-			return zone
-		}
-	}
-	if target, err := filepath.EvalSymlinks(localZone); err == nil {
+// zoneOf returns the name of the time zone whose file a path links to or is a copy of, or "" if it cannot be told.
+func zoneOf(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
 		if _, zone, found := strings.Cut(target, "zoneinfo/"); found {
 			return zone
 		}
 	}
-	rules, err := os.ReadFile(localZone)
+	rules, err := os.ReadFile(path)
 	if err != nil {
 		return ""
 	}
