@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"slices"
+
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/meta"
 	"jvm.example/jvm/internal/vm"
@@ -42,12 +44,5 @@ func clone(t *vm.Thread, object heap.Ref) (heap.Ref, error) {
 
 // isCloneable can go by the name, since only the JDK defines classes in java.lang.
 func isCloneable(c *meta.Class) bool {
-	for ; c != nil; c = c.Super {
-		for _, i := range c.Interfaces {
-			if i.Name == "java/lang/Cloneable" || isCloneable(i) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.Superinterfaces(), func(i *meta.Class) bool { return i.Name == "java/lang/Cloneable" })
 }
