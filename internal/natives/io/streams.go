@@ -203,9 +203,14 @@ func (s *stream) position(t *vm.Thread, file heap.Ref) (int64, error) {
 	return s.seek(t, file, 0, unix.SEEK_CUR)
 }
 
+// skip returns how far the position has moved. That of a device such as /dev/null stays where it is.
 func skip(t *vm.Thread, file heap.Ref, n int64) (int64, error) {
-	_, err := inputStream.seek(t, file, n, unix.SEEK_CUR)
-	return n, err
+	before, err := inputStream.position(t, file)
+	if err != nil {
+		return 0, err
+	}
+	after, err := inputStream.seek(t, file, n, unix.SEEK_CUR)
+	return after - before, err
 }
 
 func available(t *vm.Thread, file heap.Ref) (int32, error) {

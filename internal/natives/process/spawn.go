@@ -133,6 +133,11 @@ func (c *command) start() (int, error) {
 	if name == "" || strings.Contains(name, "/") {
 		return c.execute(name)
 	}
+	if c.Dir != "" { // ForkExec does not say which step has failed, and a bad folder must not pass for a miss
+		if err := unix.Access(c.Dir+"/.", unix.F_OK); err != nil {
+			return 0, err
+		}
+	}
 	search, ok := os.LookupEnv("PATH")
 	if !ok {
 		search = ":/bin:/usr/bin"
