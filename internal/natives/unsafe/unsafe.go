@@ -1,7 +1,7 @@
 // Package unsafe supplies the natives of jdk.internal.misc.Unsafe, but for park and unpark.
 //
 // Unsafe names a place by an object and an offset in it, or by null and an address. The engines make
-// the common accesses to objects themselves; an address may fault, so those always come here.
+// the common accesses to objects themselves. An address may fault, so it comes here unless its page is known to be safe.
 package unsafe
 
 import (
