@@ -36,7 +36,7 @@ func completeRun(_ *cobra.Command, _ []string, typed string) ([]string, cobra.Sh
 	switch {
 	case len(found) == 0:
 		return nil, cobra.ShellCompDirectiveDefault
-	case strings.HasSuffix(found[0], "=") || slices.Contains([]string{"-D", "-Xmx", "-Xss"}, found[0]):
+	case strings.HasSuffix(found[0], "=") || slices.Contains([]string{"-D", "-Xms", "-Xmx", "-Xss"}, found[0]):
 		return found, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
 	return found, cobra.ShellCompDirectiveNoFileComp

@@ -39,7 +39,7 @@ func (c *Command) configure(options []string) error {
 		}
 	}
 	if c.MaxHeap == 0 && cfg.maxRAM != 0 {
-		c.MaxHeap = max(c.HeapShare(cfg.maxRAM), c.InitialHeap, minHeap)
+		c.MaxHeap = c.HeapShare(cfg.maxRAM)
 	}
 	switch {
 	case c.MaxHeap != 0 && c.MaxHeap < minHeap:
@@ -53,12 +53,14 @@ func (c *Command) configure(options []string) error {
 }
 
 // HeapShare returns how much of a machine's memory the heap may take where no option gives its size.
+// That is never less than -Xms asks for.
 func (s *Settings) HeapShare(memory int64) int64 {
 	const (
 		percentage = 25
 		most       = 16 << 30 // references reach 32 GB, and the collector needs spare addresses
 	)
-	return int64(min(float64(memory)*cmp.Or(s.MaxRAMPercentage, percentage)/100, most)) &^ (1<<20 - 1)
+	share := int64(min(float64(memory)*cmp.Or(s.MaxRAMPercentage, percentage)/100, most)) &^ (1<<20 - 1)
+	return max(share, s.InitialHeap, minHeap)
 }
 
 func (c *configuration) set(key, value string) { c.properties = withProperty(c.properties, key, value) }

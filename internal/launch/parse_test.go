@@ -126,6 +126,14 @@ func TestSettings(t *testing.T) {
 	}
 }
 
+func TestDefaultHeapLimitIsNoLessThanTheInitialSize(t *testing.T) {
+	for line, want := range map[string]int64{"": 256 << 20, "-Xms64m": 256 << 20, "-Xms600m": 600 << 20, "-XX:MaxRAMPercentage=0.01": minHeap} {
+		if got := mustParse(t, line+" Main").HeapShare(1 << 30); got != want {
+			t.Errorf("%s: got %d, want %d", line, got, want)
+		}
+	}
+}
+
 func TestListsVMArgumentsAsHotSpotDoes(t *testing.T) {
 	c := mustParse(t, "JAVA_TOOL_OPTIONS=-ea; JDK_JAVA_OPTIONS=-Dx; --engine=zero -server -cp a -p b -noverify Main c")
 	if want := []string{"-ea", "-Dx", "--module-path=b", "-Xverify:none"}; !slices.Equal(c.VMArgs, want) {
