@@ -60,7 +60,7 @@ func (a *Assertions) apply(option string) bool {
 	case "-ea", "-enableassertions", "-da", "-disableassertions":
 		if pkg, isPackage := strings.CutSuffix(scope, "..."); isPackage {
 			a.Packages = append(a.Packages, AssertionRule{pkg, enabled})
-		} else if scope != "" {
+		} else if scoped {
 			a.Classes = append(a.Classes, AssertionRule{scope, enabled})
 		} else {
 			a.User = enabled

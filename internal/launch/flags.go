@@ -30,8 +30,11 @@ func isFlag(kind, name string) bool {
 
 // flag takes what follows -XX:, which is +Name, -Name or Name=value.
 func (c *configuration) flag(text string) error {
-	if recording := "StartFlightRecording"; strings.HasPrefix(text, recording) { // it has a syntax of its own
+	// The flight recorder's flags have a syntax of their own.
+	if recording := "StartFlightRecording"; strings.HasPrefix(text, recording) {
 		c.ignore(recording)
+		return nil
+	} else if strings.HasPrefix(text, "FlightRecorderOptions:") {
 		return nil
 	}
 	on := strings.HasPrefix(text, "+")

@@ -145,7 +145,7 @@ func valueOption(name string) (long, requires string) {
 	case "--add-modules", "--limit-modules", "--add-exports", "--add-opens", "--add-reads", "--patch-module",
 		"--enable-native-access":
 		return name, "modules to be specified"
-	case "--engine", "--jdk", "--gc-stress", "--cpuprofile":
+	case "--engine", "--jdk", "--cpu", "--cpuprofile", "--gc-stress", "--engine-switch", "--stitch-after":
 		return name, "a value"
 	}
 	return "", ""
@@ -159,14 +159,14 @@ func (l *launcher) optionWithValue(word string) error {
 		l.otherOption(word)
 		return nil
 	}
-	present := value != ""
+	present := true
 	if !joined {
 		var err error
 		if value, present, err = l.words.next(); err != nil {
 			return err
 		}
 	}
-	if !present || !joined && strings.HasPrefix(value, "-") {
+	if !present || value == "" && long != "--class-path" || !joined && strings.HasPrefix(value, "-") {
 		return launcherError("%s requires %s", word, requires)
 	}
 	switch long {

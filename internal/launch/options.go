@@ -24,7 +24,7 @@ type configuration struct {
 }
 
 func (c *Command) configure(options []string) error {
-	cfg := configuration{Command: c, lenient: slices.Contains(options, "-XX:+IgnoreUnrecognizedVMOptions"), counts: map[string]int{}}
+	cfg := configuration{Command: c, lenient: isLenient(options), counts: map[string]int{}}
 	cfg.set("java.class.path", "")
 	for _, option := range options {
 		own, err := cfg.ownOption(option)
@@ -50,6 +50,16 @@ func (c *Command) configure(options []string) error {
 		return refusal("\nThe Java thread stack size specified is too small. Specify at least 136k")
 	}
 	return nil
+}
+
+// isLenient reports the last setting of IgnoreUnrecognizedVMOptions, which holds for the options before it too.
+func isLenient(options []string) (lenient bool) {
+	for _, option := range options {
+		if sign, ok := strings.CutSuffix(option, "IgnoreUnrecognizedVMOptions"); ok && (sign == "-XX:+" || sign == "-XX:-") {
+			lenient = sign == "-XX:+"
+		}
+	}
+	return lenient
 }
 
 // HeapShare returns how much of a machine's memory the heap may take where no option gives its size.
@@ -118,6 +128,8 @@ func (c *configuration) option(option string) error {
 		return c.flag(option[len("-XX:"):])
 	case strings.HasPrefix(option, "--"):
 		return c.longOption(option)
+	case strings.HasPrefix(option, "-Xminf"), strings.HasPrefix(option, "-Xmaxf"), strings.HasPrefix(option, "-Xmaxjitcodesize"):
+		return nil // older spellings of tuning flags
 	}
 	switch prefix := option[:min(len(option), len("-Xmx"))]; prefix {
 	case "-Xmx", "-Xms", "-Xmn", "-Xss":

@@ -40,36 +40,47 @@ func (c *Command) parse(args []string, getenv func(string) string) error {
 		return err
 	}
 	options, err := expandOptionFiles(slices.Concat(first, l.vmOptions, last))
+	if err == nil {
+		options, err = expandFlagsFile(options)
+	}
 	if err != nil {
 		return err
 	}
 	return c.configure(options)
 }
 
-// expandOptionFiles puts the options in a -XX:VMOptionsFile in its place, and the flags in a -XX:Flags file before all others.
+// expandOptionFiles puts the options in a -XX:VMOptionsFile in its place.
 func expandOptionFiles(options []string) (expanded []string, err error) {
+	for _, option := range options {
+		name, path, _ := strings.Cut(option, "=")
+		if name != "-XX:VMOptionsFile" {
+			expanded = append(expanded, option)
+			continue
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, optionError("Could not open options file '%s'", path)
+		}
+		words, ok := splitVariable(string(text))
+		if !ok {
+			return nil, optionError("Unmatched quote in %s", path)
+		}
+		expanded = append(expanded, words...)
+	}
+	return expanded, nil
+}
+
+// expandFlagsFile puts the flags in the last -XX:Flags file before all other options.
+func expandFlagsFile(options []string) (others []string, err error) {
 	var flags []string
 	for _, option := range options {
-		switch name, path, _ := strings.Cut(option, "="); name {
-		case "-XX:VMOptionsFile":
-			text, err := os.ReadFile(path)
-			if err != nil {
-				return nil, optionError("Could not open options file '%s'", path)
-			}
-			words, ok := splitVariable(string(text))
-			if !ok {
-				return nil, optionError("Unmatched quote in %s", path)
-			}
-			expanded = append(expanded, words...)
-		case "-XX:Flags":
-			if flags, err = readFlags(path); err != nil {
-				return nil, err
-			}
-		default:
-			expanded = append(expanded, option)
+		if name, path, _ := strings.Cut(option, "="); name != "-XX:Flags" {
+			others = append(others, option)
+		} else if flags, err = readFlags(path); err != nil {
+			return nil, err
 		}
 	}
-	return append(flags, expanded...), nil
+	return append(flags, others...), nil
 }
 
 // readFlags reads a file of flags that lack the prefix -XX:, in which # starts a comment.

@@ -19,7 +19,7 @@ func parse(t *testing.T, line string) (*Command, error) {
 	for name, content := range map[string]string{
 		"Main.java": "", "app.jar": manifestName + emptyZip, "broken.jar": manifestName + emptyZip[:21],
 		"lib/b.jar": "", "lib/a.JAR": "", "lib/c.txt": "", "options": "-Da=1 # comment\n-cp 'x y'", "all": "Main @one",
-		"vmoptions": "-Xss1m '-Xmx1g'", "flags": "# -Xss\n+DisableExplicitGC ThreadStackSize=512",
+		"vmoptions": "-Xss1m '-Xmx1g'", "indirect": "-XX:Flags=flags", "flags": "# -Xss\n+DisableExplicitGC ThreadStackSize=512",
 	} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
 			t.Fatal(err)
@@ -77,6 +77,7 @@ func TestFindsWhatToLaunch(t *testing.T) {
 func TestSetsProperties(t *testing.T) {
 	for line, want := range map[string]Property{
 		"Main":                                {"java.class.path", "."},
+		"--class-path= Main":                  {"java.class.path", ""},
 		"-m m":                                {"java.class.path", ""},
 		"CLASSPATH=lib/*; Main":               {"java.class.path", "lib/a.JAR:lib/b.jar"},
 		"CLASSPATH=a; -cp none/*::* Main":     {"java.class.path", "none/*::app.jar:broken.jar"},
@@ -111,6 +112,9 @@ func TestSettings(t *testing.T) {
 		"-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xlog:safepoint":  {},
 		"-Xlog:gc -XX:-RestrictContended -XX:MallocMaxTestWords=1k":     {VerboseGC: true, Tuning: Tuning{PadAllClasses: true, MallocLimit: 8 << 10}},
 		"-XX:VMOptionsFile=vmoptions -XX:Flags=flags":                   {MaxHeap: 1 << 30, StackSize: 1 << 20, DisableExplicitGC: true},
+		"-XX:VMOptionsFile=indirect":                                    {StackSize: 512 << 10, DisableExplicitGC: true},
+		"--cpu baseline --stitch-after 3 --engine-switch 4":             {Baseline: true, StitchAfter: 3, EngineSwitch: 4},
+		"-Xminf0.1 -Xmaxf0.7 -XX:FlightRecorderOptions:stackdepth=9":    {},
 		"-XX:MaxRAM=1g -Xlog:class+load":                                {MaxHeap: 256 << 20, VerboseClass: true},
 		"-XX:+Nonsense -Xnonsense -XX:+IgnoreUnrecognizedVMOptions":     {},
 		"-XX:MaxRAMPercentage=75.5 -XX:ActiveProcessorCount=3":          {MaxRAMPercentage: 75.5, Processors: 3},
@@ -145,7 +149,7 @@ func TestListsVMArgumentsAsHotSpotDoes(t *testing.T) {
 }
 
 func TestMostSpecificAssertionRuleWins(t *testing.T) {
-	a := mustParse(t, "-esa -ea:a... -da:a.b... -da:a.b.On -ea:a.b.On -ea:... Main").Assertions
+	a := mustParse(t, "-esa -ea: -ea:a... -da:a.b... -da:a.b.On -ea:a.b.On -ea:... Main").Assertions
 	for class, want := range map[string]bool{
 		"a.X": true, "a/c/d/X": true, "a.b.X": false, "a.b.c.X": false, "a/b/On": true, "ab.X": false, "X": true,
 	} {
@@ -164,6 +168,7 @@ func TestRejectsWithJavasWords(t *testing.T) {
 		"-cp -Dx Main":                   "Error: -cp requires class path specification",
 		"-jar":                           "Error: -jar requires jar file specification",
 		"--add-opens":                    "Error: --add-opens requires modules to be specified",
+		"JDK_JAVA_OPTIONS=-p ''; Main":   "Error: -p requires module path specification",
 		"-jar absent.jar":                "Error: Unable to access jarfile absent.jar",
 		"-jar broken.jar":                "Error: Invalid or corrupt jarfile broken.jar",
 		"-jar lib":                       "Error: Invalid or corrupt jarfile lib",
@@ -191,6 +196,12 @@ func TestRejectsWithJavasWords(t *testing.T) {
 		if _, err := parse(t, line); !errors.As(err, &rejection) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
+	}
+}
+
+func TestLastWordOnLenienceHolds(t *testing.T) {
+	if _, err := parse(t, "-XX:+IgnoreUnrecognizedVMOptions -XX:+Foo -XX:-IgnoreUnrecognizedVMOptions Main"); err == nil {
+		t.Error("an unknown flag is accepted")
 	}
 }
 
