@@ -1,5 +1,5 @@
-// Package cmd is the command line of jvm. It is a client of the public package
-// java, and the only package that tunes the Go process as a whole.
+// Package cmd is the command line of jvm. Its run is a client of the public package
+// java, and its tools use the internal ones. No other package tunes Go's heap.
 package cmd
 
 import (

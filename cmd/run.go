@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jvm.example/jvm/internal/assembly"
 	"jvm.example/jvm/internal/launch"
 	"jvm.example/jvm/internal/vm"
 	"jvm.example/jvm/java"
@@ -26,12 +25,6 @@ func runCommand() *cobra.Command {
 func run(name string, args []string) int {
 	tuneGoHeap()
 	return java.Main(append([]string{name}, args...))
-}
-
-// start carries out a parsed command, with a tool's hooks in the VM.
-func start(c *launch.Command, hooks assembly.Hooks) error {
-	tuneGoHeap()
-	return assembly.Run(assembly.Options{Command: c, Hooks: hooks})
 }
 
 func exitWith(status int) error {

@@ -89,5 +89,6 @@ func watch(program *launch.Command, w vm.Watch) error {
 	if program.Mode == launch.ModeSource {
 		w.Step = inspect.WithLocalNames(w.Step)
 	}
-	return start(program, assembly.Hooks{Watch: w})
+	tuneGoHeap()
+	return assembly.Run(assembly.Options{Command: program, Hooks: assembly.Hooks{Watch: w}})
 }

@@ -151,6 +151,17 @@ func valueOption(name string) (long, requires string) {
 	return "", ""
 }
 
+// Span says how the argument at the start of args is to be stepped over: it takes so many words,
+// and last is true if they name the program, so that what follows is the program's own.
+func Span(args []string) (words int, last bool) {
+	name, _, joined := strings.Cut(args[0], "=")
+	long, _ := valueOption(name)
+	if words = 1; long != "" && !joined {
+		words = min(2, len(args))
+	}
+	return words, long == "--module" || !strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "@")
+}
+
 // optionWithValue takes the forms "-short value", "--long value" and "--long=value".
 func (l *launcher) optionWithValue(word string) error {
 	name, value, joined := strings.Cut(word, "=")
