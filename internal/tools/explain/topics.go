@@ -110,6 +110,7 @@ func showFrame(_ *Engines, p *Page) {
 		{"sender sp", "derived: the slot above local 0"},
 		{"last sp", "derived: the callee's locals say where the arguments ended"},
 		{"method", "Method"},
+		{"mirror", "not needed: the collector finds the class from the method"},
 		{"profile pointer (mdp)", "not needed: a call site keeps its profile in its own cells"},
 		{"constant-pool cache", "not needed: rewriting puts resolved operands in the cells"},
 		{"locals pointer", fmt.Sprintf("derived: %s plus the method's LocalsSize", offset(zerostack.ReturnOffset))},
