@@ -88,12 +88,12 @@ func TestTheClassLibraryPassesBothVerifiers(t *testing.T) {
 		l, files := javaBase(t, j.Modules())
 		inferred := 0
 		for _, file := range files {
-			if err := errors.Join(file.Check(uint16(44+j.Feature), true), verify.Verify(file, l)); err != nil {
+			if err := errors.Join(file.Check(uint16(44+j.Feature), true), verify.Verify(file.Name, file, l)); err != nil {
 				t.Errorf("JDK %d: %v", j.Feature, err)
 			}
 			// Taken for an old class, it must pass by inference, unless it calls in a way that came later.
 			file.Major = classfile.Java5
-			if err := verify.Verify(file, l); err == nil {
+			if err := verify.Verify(file.Name, file, l); err == nil {
 				inferred++
 			} else if !strings.Contains(err.Error(), "Illegal type at constant pool entry") {
 				t.Errorf("JDK %d: %v", j.Feature, err)
@@ -111,7 +111,7 @@ func BenchmarkCheckAndVerify(b *testing.B) {
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		file := files[i%len(files)]
-		if err := errors.Join(file.Check(uint16(44+j.Feature), true), verify.Verify(file, l)); err != nil {
+		if err := errors.Join(file.Check(uint16(44+j.Feature), true), verify.Verify(file.Name, file, l)); err != nil {
 			b.Fatal(err)
 		}
 		l.asked = l.asked[:0]
@@ -130,7 +130,7 @@ func FuzzVerify(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := classfile.Parse(data)
-		if err != nil || file.CheckLeniently(classfile.Java17, false) != nil || verify.Verify(file, library()) != nil {
+		if err != nil || file.CheckLeniently(classfile.Java17, false) != nil || verify.Verify(file.Name, file, library()) != nil {
 			return
 		}
 		for i := range file.Methods {

@@ -49,7 +49,7 @@ func randomSubroutines(t *testing.T, r *rand.Rand) (*classfile.File, string) {
 			grown[at] = "nop"
 		}
 		candidate := asm.Static(classfile.Java5, "()V", strings.Join(grown, ", ")).File()
-		if candidate.Check(classfile.Java17, false) == nil && verify.Verify(candidate, l) == nil {
+		if candidate.Check(classfile.Java17, false) == nil && verify.Verify(candidate.Name, candidate, l) == nil {
 			statements, file = grown, candidate
 		}
 	}

@@ -37,11 +37,10 @@ const (
 
 // Verify verifies a class that has passed the format checks and whose superclasses are loaded.
 // A fault is a *classfile.Error: a VerifyError or, for a malformed table, a ClassFormatError.
-func Verify(file *classfile.File, classes Classes) error { return VerifyAs(file.Name, file, classes) }
-
-// VerifyAs is Verify for a class that goes by another name than its file gives, as a hidden class does.
-// The file's name then means this class only in its this_class entry, and anywhere else it means another.
-func VerifyAs(name string, file *classfile.File, classes Classes) error {
+//
+// A hidden class goes by another name than its file gives. The file's name then means this class only in
+// its this_class entry, and anywhere else it means another.
+func Verify(name string, file *classfile.File, classes Classes) error {
 	v := newVerifier(name, file, classes)
 	defer v.release()
 	if file.Major >= classfile.Java6 {

@@ -52,7 +52,7 @@ func verifyClass(t *testing.T, l *loader, source asm.Class) error {
 	if err := file.Check(classfile.Java17, false); err != nil {
 		t.Fatal(err)
 	}
-	return verify.Verify(file, l)
+	return verify.Verify(file.Name, file, l)
 }
 
 // expect verifies a class. Want is a part of the message, or "" if it must pass.

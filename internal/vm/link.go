@@ -25,7 +25,7 @@ func (t *Thread) Link(c *meta.Class) error {
 	}
 	if c.Loader != t.BootLoader() && !c.Loader.Reflective {
 		if !t.NoVerify {
-			if err := verify.VerifyAs(c.Name, c.File, verifying{t, c.Loader}); err != nil {
+			if err := verify.Verify(c.Name, c.File, verifying{t, c.Loader}); err != nil {
 				return err
 			}
 		}
