@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"jvm.example/jvm/internal/classfile/classasm"
 	"jvm.example/jvm/internal/heap"
 	"jvm.example/jvm/internal/jdk"
 	"jvm.example/jvm/internal/jdk/jdktest"
@@ -151,6 +152,14 @@ func TestNamesOfNoClass(t *testing.T) {
 		if c, err := h.Load(h, h.Boot, name); c != nil || err != nil {
 			t.Errorf("%q gives %v, %v", name, c, err)
 		}
+	}
+}
+
+func TestAMethodMayHaveNoNameWhereVerificationIsOff(t *testing.T) {
+	h := newHost(t, jdktest.Newest(t))
+	source := classasm.Class{Methods: []classasm.Member{{Descriptor: "()V", Code: "return"}}}
+	if _, err := h.Define(h, &Definition{Loader: h.newLoader(), Data: source.Bytes(), Lenient: true}); err != nil {
+		t.Error(err)
 	}
 }
 

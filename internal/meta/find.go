@@ -2,6 +2,7 @@ package meta
 
 import (
 	"slices"
+	"strings"
 
 	"jvm.example/jvm/internal/classfile"
 )
@@ -66,7 +67,7 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 
 // IsVirtual reports whether m can override or be overridden.
 func (m *Method) IsVirtual() bool {
-	return m.Flags&(classfile.AccStatic|classfile.AccPrivate) == 0 && m.Name[0] != '<'
+	return m.Flags&(classfile.AccStatic|classfile.AccPrivate) == 0 && !strings.HasPrefix(m.Name, "<")
 }
 
 // FindVirtual returns the nearest virtual method with the name and descriptor in c or a superclass, or nil.
