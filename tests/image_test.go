@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,6 +85,53 @@ func TestARunFromTheImageHasItsOwnSurroundings(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheImageLeavesToAProgramWhatIsReadAtFirstUse(t *testing.T) {
+	for _, library := range jdktest.All(t) {
+		t.Run(library.Version, func(t *testing.T) {
+			t.Parallel()
+			f, services := newImageFixture(t, library), t.TempDir()
+			if err := os.MkdirAll(filepath.Join(services, "META-INF", "services"), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			write(t, filepath.Join(services, "META-INF", "services", "java.text.spi.DecimalFormatSymbolsProvider"), []byte("FirstUse"))
+			f.classes = compile(t, jdk.Features()[0], nil, []string{must(filepath.Abs("testdata/FirstUse.java"))(t)}) + ":" + services
+			plain := f.run(services, nil, "-Duser.language=en", "FirstUse")
+			f.image()
+			for _, args := range [][]string{
+				{"FirstUse", "java.locale.providers", "SPI,CLDR"},
+				{"FirstUse", "jdk.util.jar.version", "11"},
+				{"-Djava.locale.providers=SPI,CLDR", "FirstUse"},
+			} {
+				want := f.run(services, nil, append([]string{"-Duser.language=en", "-Xshare:off"}, args...)...)
+				if got := f.run(services, nil, append([]string{"-Duser.language=en"}, args...)...); got != want || got == plain {
+					t.Errorf("%v:\n got %+v\nwant %+v, and not %+v", args, got, want, plain)
+				}
+			}
+		})
+	}
+}
+
+// It is not parallel, since a process that is forked while a binary is open for writing keeps that from running.
+func TestABinaryThatWasReplacedMakesNoImageForItsSuccessor(t *testing.T) {
+	f, path := newImageFixture(t, jdktest.Newest(t)), filepath.Join(t.TempDir(), "jvm")
+	install := func() {
+		_ = os.Remove(path) // there is none at first
+		if err := os.WriteFile(path, must(os.ReadFile(jvm(t)))(t), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	install()
+	old := must(os.Open(path))(t)
+	defer func() { _ = old.Close() }()
+	install()
+	for _, binary := range []string{fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), old.Fd()), path} {
+		execute(t, f.cache, []string{"XDG_CACHE_HOME=" + f.cache}, binary, "run", "--jdk="+f.jdk, "-version")
+	}
+	if files := must(filepath.Glob(filepath.Join(f.cache, "jvm", "images", "*")))(t); len(files) != 2 {
+		t.Errorf("the cache holds %v", files)
 	}
 }
 

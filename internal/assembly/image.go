@@ -97,7 +97,9 @@ func (p *plan) imageKey() (string, error) {
 		return "", err
 	}
 	key := fmt.Appendln(nil, p.engine, p.Mode, p.Processors, p.EnablePreview, p.NoIntrinsics, p.Assertions)
-	for _, path := range []string{binary, p.library.Modules()} {
+	// A newer binary may have taken the name of the one that is running, to which the link still leads.
+	// An emulator makes that link lead to itself, so both count.
+	for _, path := range []string{binary, "/proc/self/exe", p.library.Modules()} {
 		info, err := os.Stat(path)
 		if err != nil {
 			return "", err

@@ -21,6 +21,10 @@ var transient = [...]string{
 	// Properties and the environment.
 	"java/lang/ProcessEnvironment", "java/util/TimeZone", "jdk/internal/loader/NativeLibraries$LibraryPaths",
 	"jdk/internal/util/StaticProperty", "jdk/internal/util/SystemProps*", "sun/launcher/LauncherHelper",
+	// Properties that are read at first use, so that a program can still set them in its main method.
+	"java/lang/invoke/InnerClassLambdaMetafactory", "java/util/jar/JarFile", "java/util/zip/ZipFile", "sun/security/util/Debug",
+	"sun/security/util/SignatureFileVerifier", "sun/util/cldr/CLDRLocaleProviderAdapter", "sun/util/locale/provider/LocaleProviderAdapter",
+	"sun/util/locale/provider/FallbackLocaleProviderAdapter", "sun/util/locale/provider/JRELocaleProviderAdapter",
 	// What is read from the JDK's conf folder.
 	"java/security/Security", "sun/security/util/FilePermCompat", "sun/security/util/SecurityProperties",
 	// Threads, signals and seeds.
@@ -45,6 +49,7 @@ var cleared = [...]struct{ class, fields string }{
 	{classLoaderClass, "scl"},
 	{"java/lang/Thread", "threadSeqNumber threadInitNumber"},
 	{"java/nio/file/spi/FileSystemProvider", "installedProviders loadingProviders"},
+	{"java/util/Formatter", "DFS"},
 }
 
 // repeated lists the classes whose initialisers run again over what the image holds.
