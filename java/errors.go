@@ -171,12 +171,20 @@ func stackOf(t *vm.Thread, throwable heap.Ref) (stack []Frame) {
 	return stack
 }
 
-// throw returns the runtime's error for one that a Go function has returned.
-func (v *VM) throw(t *vm.Thread, err error) error {
-	e, isException := err.(*Exception)
-	if !isException {
-		e = &Exception{Class: "java.lang.RuntimeException", Message: err.Error(), Cause: err}
+// exceptionFor returns what to throw for the error of a Go function, or nil for nil.
+// It panics for a nil *Exception, as the Error method of most nil pointers does.
+func exceptionFor(err error) *Exception {
+	if err == nil {
+		return nil
 	}
+	if e, ok := err.(*Exception); ok && e != nil {
+		return e
+	}
+	return &Exception{Class: "java.lang.RuntimeException", Message: err.Error(), Cause: err}
+}
+
+// throw returns the runtime's error for an Exception of a Go function.
+func (v *VM) throw(t *vm.Thread, e *Exception) error {
 	throwable, err := t.BootClass(throwableClass)
 	if err != nil {
 		return err

@@ -80,13 +80,13 @@ func (f *function) call(t *vm.Thread, slot zerostack.Slot) (vm.Value, error) {
 		}
 		in, slot = append(in, argument), slot.Next(of.Slots())
 	}
-	out, err := f.callBlocking(t, in)
+	out, thrown := f.callBlocking(t, in)
 	if requested := t.Requested(); requested != nil {
 		return 0, requested
 	}
 	switch {
-	case err != nil:
-		return 0, f.vm.throw(t, err)
+	case thrown != nil:
+		return 0, f.vm.throw(t, thrown)
 	case f.result == nil:
 		return 0, nil
 	}
@@ -97,14 +97,14 @@ func (f *function) call(t *vm.Thread, slot zerostack.Slot) (vm.Value, error) {
 	return result, nil
 }
 
-// callBlocking runs the host's code. A panic becomes an error, since it cannot unwind Java frames.
-// Nor can runtime.Goexit, which cannot be stopped either, and so ends the VM.
-func (f *function) callBlocking(t *vm.Thread, in []reflect.Value) (out []reflect.Value, err error) {
+// callBlocking runs the host's code, which includes the Error method of what that returns. A panic is thrown too,
+// since it cannot unwind Java frames. Nor can runtime.Goexit, which cannot be stopped either, and so ends the VM.
+func (f *function) callBlocking(t *vm.Thread, in []reflect.Value) (out []reflect.Value, thrown *Exception) {
 	returned := false
 	t.BeginBlocking()
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in the Go function for %s: %v\n\n%s", vm.Signature(f.method), cause, debug.Stack())
+			thrown = exceptionFor(fmt.Errorf("panic in the Go function for %s: %v\n\n%s", vm.Signature(f.method), cause, debug.Stack()))
 		} else if !returned {
 			_ = t.Halt(1) // the error is only for a thread to unwind with
 		}
@@ -122,10 +122,12 @@ func (f *function) callBlocking(t *vm.Thread, in []reflect.Value) (out []reflect
 	} else {
 		out = f.value.Call(in)
 	}
-	if returned = true; f.canFail {
-		err, _ = out[len(out)-1].Interface().(error)
+	if f.canFail {
+		err, _ := out[len(out)-1].Interface().(error)
+		thrown = exceptionFor(err)
 	}
-	return out, err
+	returned = true
+	return out, thrown
 }
 
 // contextOf returns a context that ends with the call from Go that a thread is making, if any, and with the VM.

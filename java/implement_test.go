@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"testing"
 	"weak"
@@ -86,6 +87,8 @@ func TestErrorsCrossJavaFrames(t *testing.T) {
 		"java.lang.IllegalStateException: passed on": func(ctx context.Context) (any, error) { return nil, java.Do(ctx, subject, "fail", "passed on") },
 		"java.lang.String is not a Throwable":        func(context.Context) (any, error) { return nil, &java.Exception{Class: "java.lang.String"} },
 		"Callable.call(): broken":                    func(context.Context) (any, error) { panic("broken") },
+		"nil pointer dereference":                    func(context.Context) (any, error) { return nil, (*java.Exception)(nil) },
+		"Callable.call(): runtime error":             func(context.Context) (any, error) { return nil, (*os.PathError)(nil) },
 		"chan int has no counterpart":                func(context.Context) (any, error) { return make(chan int), nil },
 	} {
 		wantError(t, errors.New(call[string](t, subject, "catching", implement(t, callable, task))), want)
