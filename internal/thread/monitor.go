@@ -55,7 +55,7 @@ func (m *monitor) endUse(t *Thread) {
 	t.SetStatus(Runnable)
 }
 
-// contend blocks until t owns the monitor, and reports true, or is aborting. t may be in either queue already.
+// contend blocks until t owns the monitor, and reports true, or is aborting. t may be an entrant already.
 func (m *monitor) contend(t *Thread) bool {
 	t.contention.Blocked++
 	t.SetStatus(Blocked)
@@ -126,10 +126,22 @@ func (m *monitor) wait(t *Thread, timeout time.Duration) (notified bool) {
 	m.exit(t)
 
 	t.await(timeout, func() bool { return t.queued.notified.Load() || *t.interrupted })
-	if m.contend(t) {
+	// As in HotSpot, a thread that was notified counts as blocked, and any other only if the monitor is taken.
+	notified = m.endWaiting(t)
+	if !notified && m.tryEnter(t) || m.contend(t) {
 		m.reentries = reentries
 	}
-	return t.queued.notified.Load()
+	return notified
+}
+
+// endWaiting reports whether t has been notified, and so is an entrant. If not, it no longer can be.
+func (m *monitor) endWaiting(t *Thread) (notified bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if notified = t.queued.notified.Load(); !notified {
+		t.dequeue()
+	}
+	return notified
 }
 
 // notify makes waiters into entrants, which are woken one by one as the monitor is exited.

@@ -144,24 +144,28 @@ func (t *Thread) unlockFrame() error {
 func (t *Thread) execute() error {
 	m, bci := t.top()
 	in := bytecode.Decode(m.Body().Bytecode, bci)
-	var err error
 	switch in.Op {
 	case bytecode.Monitorenter:
-		t.Lock(t.SP.Ref())
+		object := t.SP.Ref()
+		t.Lock(object)
+		if err := t.Requested(); err != nil {
+			// The handler that would exit the monitor covers only the instructions after this one.
+			t.Unlock(object, t.FP.Fixed().LockBase)
+			return err
+		}
 		t.Pop(1)
-		err = t.Requested()
 	case bytecode.Monitorexit:
 		if !t.Unlock(t.SP.Ref(), t.FP.Fixed().LockBase) {
 			return errMonitorState
 		}
 		t.Pop(1)
 	default:
-		err = t.executeNew(m, in)
+		if err := t.executeNew(m, in); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		t.FP.SetBCI(t.Memory, in.Next())
-	}
-	return err
+	t.FP.SetBCI(t.Memory, in.Next())
+	return nil
 }
 
 // executeNew carries out one of the four instructions that allocate.

@@ -35,6 +35,7 @@ type threadState struct {
 	pins  pins
 
 	mainGroup heap.Ref
+	mainID    int64 // of the first java.lang.Thread
 
 	exit     atomic.Pointer[Exit]
 	halted   chan struct{}

@@ -20,6 +20,7 @@ var (
 	// threadEETop holds the ID of the thread that runs a java.lang.Thread, and 0 unless that is alive.
 	threadEETop       = &Field[int64]{threadClass, "eetop"}
 	threadInterrupted = &Field[bool]{threadClass, "interrupted"}
+	threadStillborn   = &Field[bool]{threadClass, "stillborn"}
 	threadHolder      = &RefField{threadClass, "holder"}
 	groupParent       = &RefField{groupClass, "parent"}
 
@@ -27,6 +28,7 @@ var (
 	newGroup         = &MethodName{groupClass, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"}
 	groupAdd         = &MethodName{groupClass, "add", "(Ljava/lang/Thread;)V"}
 	threadInit       = &MethodName{threadClass, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"}
+	nextThreadID     = &MethodName{threadClass + "$ThreadIdentifiers", "next", "()J"}
 	threadRun        = &MethodName{threadClass, "run", "()V"}
 	threadExit       = &MethodName{threadClass, "exit", "()V"}
 	dispatchUncaught = &MethodName{threadClass, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"}
@@ -105,13 +107,31 @@ func (t *Thread) construct(group heap.Ref, name string, daemon bool) error {
 	if fields, holder := t.fieldsOf(object); holder != heap.Null {
 		fields.priority.Set(t, holder, normalPriority)
 	}
-	if _, err := t.Call(constructor, Object(object), Object(group), Object(text)); err != nil {
+	if _, err = t.Call(constructor, Object(object), Object(group), Object(text)); err == nil {
+		err = t.makeIDUnique(object)
+	}
+	if err != nil {
 		t.Carrier, t.Current = heap.Null, heap.Null
 		return err
 	}
 	fields, holder := t.fieldsOf(object)
 	fields.daemon.Set(t, holder, daemon)
 	t.bindThread(t, object)
+	return nil
+}
+
+// makeIDUnique is for JDK 21 and later, which give the first thread's ID to any that attaches early in their start-up.
+func (t *Thread) makeIDUnique(object heap.Ref) error {
+	switch id := threadTID.Get(t, object); t.mainID {
+	case 0:
+		t.mainID = id
+	case id:
+		next, err := nextThreadID.Call(t)
+		if err != nil {
+			return err
+		}
+		threadTID.Set(t, object, next.Long())
+	}
 	return nil
 }
 
@@ -150,6 +170,9 @@ func (t *Thread) StartThread(object heap.Ref) error {
 	}
 	t.bindThread(child, object)
 	child.run(func(t *Thread) error {
+		if threadStillborn.Exists(t) && threadStillborn.Get(t, object) {
+			return nil
+		}
 		_, err := threadRun.Call(t, Object(object))
 		return err
 	})

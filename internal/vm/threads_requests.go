@@ -48,12 +48,15 @@ func (t *Thread) Requested() error {
 }
 
 // Stop throws an object in a java.lang.Thread, as JDK 17's Thread.stop does, and interrupts it.
+// One that has not been started will run nothing.
 func (t *Thread) Stop(object, throwable heap.Ref) error {
 	if object == t.Carrier {
 		return t.Thrown(throwable)
 	}
 	t.StopWorld(func() {
-		if target := t.ThreadOf(object); target != nil && target.stopWith.Load() == 0 {
+		if target := t.ThreadOf(object); target == nil {
+			threadStillborn.Set(t, object, true)
+		} else if target.stopWith.Load() == 0 {
 			t.Pin(throwable)
 			target.stopWith.Store(uint32(throwable))
 			threadInterrupted.Set(t, object, true)
